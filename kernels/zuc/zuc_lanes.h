@@ -1,0 +1,180 @@
+/*
+ * Many ZUC streams, one in each 32-bit element, in constant time. The cells and their reorganised bits sit in rings,
+ * as zuc_lfsr.h describes.
+ */
+#ifndef GM_ZUC_LANES_H
+#define GM_ZUC_LANES_H
+
+#include "zuc/zuc_lfsr.h"
+#include "zuc/zuc_maps.h"
+
+#ifndef LANE_SETS
+#define LANE_SETS (VEC_LEN == 16 ? 2 : 1)
+#endif
+enum { SET_LANES = VEC_LEN / 4 };
+
+typedef uint32_t lane_row[GM_ZUC_MAX_LANES];
+
+GM_INLINE vec_u32 row_load(const uint32_t *row, size_t set)
+{
+    return (vec_u32)vec_load(row + SET_LANES * set);
+}
+
+GM_INLINE void row_store(uint32_t *row, size_t set, vec_u32 x)
+{
+    vec_store(row + SET_LANES * set, (vec)x);
+}
+
+GM_INLINE vec_u32 lanes_fold(vec_u32 x)
+{
+    return (x & ZUC_P) + (x >> 31);
+}
+
+/*
+ * Delayed reduction without 64-bit elements. The sum v of the six terms is known modulo 2^32. Adding the terms with
+ * their low 28 bits dropped gives q, which falls short of v / 2^31 by less than 1 + 6/8. So v - q * p is below 2^32, and
+ * one fold finishes. It is positive, so the fold never gives 0.
+ */
+GM_INLINE vec_u32 lanes_feedback(lane_row *s, size_t set, vec_u32 s15)
+{
+    vec_u32 s0 = row_load(s[0], set), s4 = row_load(s[4], set), s10 = row_load(s[10], set), s13 = row_load(s[13], set);
+    vec_u32 v = s0 + (s0 << 8) + ((s4 + s10 + s10) << 20) + (s13 << 17) + (s15 << 15);
+    vec_u32 q = ((s0 >> 28) + (s0 >> 20) + (s4 >> 8) + (s10 >> 7) + (s13 >> 11) + (s15 >> 13)) >> 3;
+
+    return lanes_fold((v + q) ^ q << 31);
+}
+
+GM_INLINE vec_u32 lanes_x(vec_u32 cell, vec_u32 two_before)
+{
+    return cell << 16 | two_before >> 15;
+}
+
+GM_INLINE vec lanes_s0(vec x)
+{
+    vec l = x & 15, h = x >> 4;
+
+    h ^= vec_lookup(v128_load(ZUC_S0_P1), l);
+    l ^= vec_lookup(v128_load(ZUC_S0_P2), h);
+    return (h + h) ^ vec_lookup(v128_load(ZUC_S0_LAST), l);
+}
+
+/* The index that shuffles every word as `bytes`, little-endian, says. */
+GM_INLINE v128 in_each_word(uint32_t bytes)
+{
+    return (IOTA & 12) + v128_splat32(bytes);
+}
+
+/* The same, for words in which the half that `moved` masks has been through the inversion. */
+GM_INLINE v128 after_inversion(uint32_t bytes, uint32_t moved)
+{
+    v128 mask = v128_splat32(moved);
+
+    return v128_shuffle((INVERSION_MOVES & mask) | (IOTA & ~mask), in_each_word(bytes));
+}
+
+/*
+ * Blends give U and V with their halves swapped. L1 and L2, factored as in zuc_serial.h, commute with that, and the
+ * shuffles around the S-boxes undo it. Those shuffles pair up the bytes of each word by S-box, so that one vector takes
+ * all the bytes for S0 and another all those for S1.
+ */
+GM_INLINE void lanes_fsm(vec_u32 *r1, vec_u32 *r2, vec_u32 x1, vec_u32 x2)
+{
+    vec w1 = (vec)(*r1 + x1), w2 = (vec)(*r2 ^ x2);
+    vec u = vec_blend16(w1, w2), eu = u ^ vec_rotl32(u, 24);
+    vec v = vec_blend16(w2, w1), ev = v ^ vec_rotl32(v, 8);
+
+    u = vec_pick(eu ^ vec_rotl32(u ^ vec_rotl32(eu, 16), 2), in_each_word(0x01030002));
+    v = vec_pick(ev ^ vec_rotl32(v ^ vec_rotl32(ev, 16), 30), in_each_word(0x00020103));
+
+    vec s1 = vec_map_inverse(vec_invert(vec_map(vec_blend16(u, v), &ZUC_S1_ENTER)), &ZUC_S1_LEAVE);
+    vec s0 = lanes_s0(vec_blend16(v, u));
+
+    *r1 = (vec_u32)vec_pick(vec_blend16(s1, s0), after_inversion(0x03010200, 0x0000ffff));
+    *r2 = (vec_u32)vec_pick(vec_blend16(s0, s1), after_inversion(0x01030002, 0xffff0000));
+}
+
+typedef struct {
+    vec_u32 r1, r2;
+    vec_u32 w; /* what F will return in the next step */
+} lane_set;
+
+GM_INLINE vec_u32 lanes_output(const lane_set *f, vec_u32 s15, vec_u32 s14)
+{
+    return ((vec_u32)vec_blend16((vec)s14, (vec)(s15 + s15)) ^ f->r1) + f->r2;
+}
+
+/* Returns the keystream word that follows the step. */
+GM_INLINE vec_u32 lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t set, bool any_mixing)
+{
+    lane_row *s = lanes->s + head, *y = lanes->y + head;
+
+    lanes_fsm(&f->r1, &f->r2, row_load(y[ZUC_X1], set), row_load(y[ZUC_X2], set));
+
+    vec_u32 s15 = row_load(s[15], set), cell = lanes_feedback(s, set, s15);
+    if (any_mixing)
+        cell = lanes_fold(cell + (f->w >> 1 & row_load(lanes->mixing, set)));
+    vec_u32 x = lanes_x(cell, row_load(s[14], set));
+
+    GM_UNROLLED (copy, 2) {
+        row_store(s[16 * copy], set, cell);
+        row_store(y[16 * copy], set, x);
+    }
+    f->w = lanes_output(f, cell, s15);
+    return f->w ^ row_load(y[ZUC_X3 + 1], set);
+}
+
+/* Four words of each stream make one lane of a transposed vector. */
+GM_INLINE void lanes_write(uint8_t *out, vec words[GM_ZUC_LANE_STEPS])
+{
+    vec_transpose32(words);
+    GM_UNROLLED (i, 4) {
+        vec bytes = vec_pick(words[i], REVERSE32);
+
+        GM_UNROLLED (lane, VEC_LANES)
+            v128_store(out + (4 * lane + i) * GM_ZUC_LANE_STRIDE, vec_lane(bytes, lane));
+    }
+}
+
+GM_INLINE size_t lanes_loop(gm_zuc_lanes *lanes, lane_set f[LANE_SETS], uint8_t *out, size_t nsteps, bool any_mixing)
+{
+    for (size_t done = 0; done < nsteps; done += GM_ZUC_LANE_STEPS) {
+        vec words[LANE_SETS][GM_ZUC_LANE_STEPS];
+
+        GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
+            GM_UNROLLED (set, LANE_SETS) {
+                words[set][i] = (vec)lanes_step(lanes, done % 16 + i, &f[set], set, any_mixing);
+                GM_BARRIER("+m", *lanes);
+            }
+        if (out)
+            GM_UNROLLED (set, LANE_SETS)
+                lanes_write(out + set * SET_LANES * GM_ZUC_LANE_STRIDE + 4 * done, words[set]);
+    }
+    return nsteps % 16;
+}
+
+static void zuc_run_lanes(gm_zuc_lanes *lanes, uint8_t *out, size_t nsteps)
+{
+    lane_set f[LANE_SETS];
+    uint32_t any_mixing = 0;
+
+    GM_UNROLLED (lane, (size_t)LANE_SETS * SET_LANES)
+        any_mixing |= lanes->mixing[lane];
+    GM_UNROLLED (set, LANE_SETS) {
+        for (size_t i = ZUC_X3 + 1; i < 16; i++)
+            row_store(lanes->y[i], set, lanes_x(row_load(lanes->s[i], set), row_load(lanes->s[i - 2], set)));
+        f[set].r1 = row_load(lanes->r1, set);
+        f[set].r2 = row_load(lanes->r2, set);
+        f[set].w = lanes_output(&f[set], row_load(lanes->s[15], set), row_load(lanes->s[14], set));
+    }
+
+    size_t head = any_mixing ? lanes_loop(lanes, f, out, nsteps, true) : lanes_loop(lanes, f, out, nsteps, false);
+
+    GM_UNROLLED (set, LANE_SETS) {
+        GM_UNROLLED (i, 16)
+            row_store(lanes->s[i], set, row_load(lanes->s[head + i], set));
+        row_store(lanes->r1, set, f[set].r1);
+        row_store(lanes->r2, set, f[set].r2);
+    }
+}
+
+#endif
