@@ -53,7 +53,7 @@ static int close_host(void **state)
     return 0;
 }
 
-static void run_test(void **state)
+static void run_with_host(void **state)
 {
     const struct CMUnitTest *test = *state;
     void *host = current_host;
@@ -79,7 +79,7 @@ int run_on_backend(const gm_backend *backend, const struct CMUnitTest *tests, si
 
     check(ntests <= MAX_TESTS);
     for (size_t i = 0; i < ntests; i++)
-        wrapped[i] = (struct CMUnitTest){tests[i].name, run_test, NULL, end_test, (void *)&tests[i]};
+        wrapped[i] = (struct CMUnitTest){tests[i].name, run_with_host, NULL, end_test, (void *)&tests[i]};
     current_backend = backend;
     print_message("back end %s\n", backend->name);
     return _cmocka_run_group_tests(backend->name, wrapped, ntests, open_host, close_host) ? EXIT_FAILURE : EXIT_SUCCESS;
