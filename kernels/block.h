@@ -33,9 +33,15 @@ typedef struct gm_block_kernel {
 struct gm_block {
     const gm_block_kernel *kernel;
     const struct gm_mode_kernel *modes;
-    size_t block_len;
-    size_t key_len;
+    unsigned block_len, key_len;
     size_t used_len; /* how much of the object has ever been written: all that a copy or a wipe must cover */
 };
+
+GM_INLINE void gm_copy_block(uint8_t *to, const uint8_t *from, size_t block_len)
+{
+    memcpy(to, from, 16);
+    if (block_len == 32)
+        memcpy(to + 16, from + 16, 16);
+}
 
 #endif

@@ -34,12 +34,12 @@ typedef enum gmaccel_algorithm {
 
 typedef enum gmaccel_status {
     GMACCEL_OK = 0,
-    GMACCEL_BAD_ARGUMENT = 1,   /* not an algorithm of this call, a NULL array, or an IV field out of range */
-    GMACCEL_BAD_TAG_LEN = 2,    /* not one that the algorithm has */
-    GMACCEL_BAD_KEY = 3,        /* NULL, or of the wrong length */
-    GMACCEL_BAD_IV = 4,         /* NULL, of the wrong length, or with a value that the algorithm forbids */
-    GMACCEL_BAD_BUFFER = 5,     /* NULL where bytes are needed, longer than memory, or `out` partly over `in` */
-    GMACCEL_NOT_AUTHENTIC = 6,  /* see gmaccel_zuc_aead() */
+    GMACCEL_BAD_ARGUMENT = 1,    /* not an algorithm of this call, a NULL array, or an IV field out of range */
+    GMACCEL_BAD_TAG_LEN = 2,     /* not one that the algorithm has */
+    GMACCEL_BAD_KEY = 3,         /* NULL, or of the wrong length */
+    GMACCEL_BAD_IV = 4,          /* NULL, of the wrong length, or with a value that the algorithm forbids */
+    GMACCEL_BAD_BUFFER = 5,      /* NULL where bytes are needed, longer than memory, or `out` partly over `in` */
+    GMACCEL_NOT_AUTHENTIC = 6,   /* see gmaccel_zuc_aead() */
     GMACCEL_SELF_TEST_FAILED = 7 /* this CPU gives wrong answers: GMACCEL_BACKEND can choose another back end */
 } gmaccel_status;
 

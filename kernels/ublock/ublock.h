@@ -12,7 +12,7 @@ typedef enum { UBLOCK_ENCRYPT, UBLOCK_DECRYPT, UBLOCK_NEITHER } ublock_direction
 typedef struct gm_ublock {
     gm_block block;
     size_t rounds;
-    ublock_direction tables_for;
+    size_t tables_for; /* a ublock_direction, and wide enough to leave the arrays 16-byte aligned */
     /* Portable: big-endian words. Vector: a nibble to a byte. */
     uint32_t rk[GM_UBLOCK_MAX_ROUNDS + 1][GM_UBLOCK_MAX_NIBBLES / 4];
     /* An S-box for each nibble of each round, with the key folded in. The vector kernels fill them, and extend
@@ -23,7 +23,7 @@ typedef struct gm_ublock {
 extern const gm_block_kernel gm_ublock_portable, gm_ublock_avx2, gm_ublock_avx512, gm_ublock_neon;
 
 /* Binds the object to a back end and a variant: 16/16, 16/32 or 32/32 bytes. It then needs the kernel's set_key(). */
-GM_INLINE void gm_ublock_init(gm_ublock *ublock, const gm_backend *backend, size_t block_len, size_t key_len)
+GM_INLINE void gm_ublock_init(gm_ublock *ublock, const gm_backend *backend, unsigned block_len, unsigned key_len)
 {
     ublock->block = (gm_block){backend->ublock, backend->modes, block_len, key_len, offsetof(gm_ublock, tables)};
     ublock->rounds = key_len == 16 ? 16 : 24;
@@ -45,15 +45,18 @@ static const uint32_t UBLOCK_RC[GM_UBLOCK_MAX_ROUNDS] = {
     0x8296d3c7, 0xc5d19480, 0x4a5e1b0f, 0x55410410, 0x6b7f3a2e, 0x17034652, 0xeffbbeaa, 0x1f0b4e5a,
 };
 
-/* PL and PR, then their inverses, indexed by [32-byte block][direction][half]. Byte j of a half comes from byte P[j]. */
+/* PL and PR, then their inverses, indexed by [32-byte block][direction][half]. Byte j of a half comes from byte P[j].
+ */
 static const uint8_t UBLOCK_P[2][2][2][16] = {
     {
         {{1, 3, 4, 6, 0, 2, 7, 5}, {2, 7, 5, 0, 1, 6, 4, 3}},
         {{4, 0, 5, 1, 2, 7, 3, 6}, {3, 4, 0, 7, 6, 2, 5, 1}},
     },
     {
-        {{2, 7, 8, 13, 3, 6, 9, 12, 1, 4, 15, 10, 14, 11, 5, 0}, {6, 11, 1, 12, 9, 4, 2, 15, 7, 0, 13, 10, 14, 3, 8, 5}},
-        {{15, 8, 0, 4, 9, 14, 5, 1, 2, 6, 11, 13, 7, 3, 12, 10}, {9, 2, 6, 13, 5, 15, 0, 8, 14, 4, 11, 1, 3, 10, 12, 7}},
+        {{2, 7, 8, 13, 3, 6, 9, 12, 1, 4, 15, 10, 14, 11, 5, 0},
+         {6, 11, 1, 12, 9, 4, 2, 15, 7, 0, 13, 10, 14, 3, 8, 5}},
+        {{15, 8, 0, 4, 9, 14, 5, 1, 2, 6, 11, 13, 7, 3, 12, 10},
+         {9, 2, 6, 13, 5, 15, 0, 8, 14, 4, 11, 1, 3, 10, 12, 7}},
     },
 };
 

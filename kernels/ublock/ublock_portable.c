@@ -1,6 +1,7 @@
 /*
- * uBlock in plain C, in constant time. The state is big-endian words. The S-box is the nine-gate circuit of Gong et al.,
- * "FBS-uBlock: Flexible Bit Slicing Optimization Method of uBlock Algorithm", run on all the nibbles of 64 bits at once.
+ * uBlock in plain C, in constant time. The state is big-endian words. The S-box is the nine-gate circuit of Gong et
+ * al., "FBS-uBlock: Flexible Bit Slicing Optimization Method of uBlock Algorithm", run on all the nibbles of 64 bits at
+ * once.
  */
 #include "ublock/ublock.h"
 

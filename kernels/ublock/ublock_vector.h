@@ -187,7 +187,7 @@ GM_INLINE size_t ublock_sliced(gm_ublock *ublock, ublock_direction direction, si
         nibbles_load(x, y, in + at, len - at, width);
         for (size_t r = 0; r < ublock->rounds; r++) {
             vec *swapped = x;
-            sliced_round(y, x, (const uint8_t(*)[16])&ublock->tables[r * nibbles], direction, width);
+            sliced_round(y, x, (const uint8_t(*)[16]) & ublock->tables[r * nibbles], direction, width);
             x = y;
             y = swapped;
         }
@@ -247,7 +247,11 @@ static void ublock_set_key(gm_block *block, const uint8_t *key)
         expand_key(ublock, key, 4);
 }
 
-#define UBLOCK_ROW(name) \
-    {.backend = (name), .constant_time = true, .batch_nblocks = (size_t)SLICED_GROUPS * VEC_LANES, .set_key = ublock_set_key, .encrypt = ublock_encrypt, .decrypt = ublock_decrypt, .cbc_encrypt = ublock_cbc_encrypt}
+#define UBLOCK_ROW(name)                                                                              \
+    {                                                                                                 \
+        .backend = (name), .constant_time = true, .batch_nblocks = (size_t)SLICED_GROUPS * VEC_LANES, \
+        .set_key = ublock_set_key, .encrypt = ublock_encrypt, .decrypt = ublock_decrypt,              \
+        .cbc_encrypt = ublock_cbc_encrypt                                                             \
+    }
 
 #endif

@@ -23,6 +23,22 @@ typedef struct gm_zuc_lanes {
     uint32_t mixing[GM_ZUC_MAX_LANES]; /* all ones in a lane that is being initialised, else zero */
 } gm_zuc_lanes;
 
+GM_INLINE void gm_zuc_lane_write(gm_zuc_lanes *lanes, size_t lane, const gm_zuc_state *state)
+{
+    GM_UNROLLED (i, 16)
+        lanes->s[i][lane] = state->s[i];
+    lanes->r1[lane] = state->r1;
+    lanes->r2[lane] = state->r2;
+}
+
+GM_INLINE void gm_zuc_lane_read(gm_zuc_state *state, const gm_zuc_lanes *lanes, size_t lane)
+{
+    GM_UNROLLED (i, 16)
+        state->s[i] = lanes->s[i][lane];
+    state->r1 = lanes->r1[lane];
+    state->r2 = lanes->r2[lane];
+}
+
 typedef struct gm_zuc_kernel {
     const char *backend;
     bool constant_time;

@@ -32,8 +32,8 @@ GM_INLINE vec_u32 lanes_fold(vec_u32 x)
 
 /*
  * Delayed reduction without 64-bit elements. The sum v of the six terms is known modulo 2^32. Adding the terms with
- * their low 28 bits dropped gives q, which falls short of v / 2^31 by less than 1 + 6/8. So v - q * p is below 2^32, and
- * one fold finishes. It is positive, so the fold never gives 0.
+ * their low 28 bits dropped gives q, which falls short of v / 2^31 by less than 1 + 6/8. So v - q * p is below 2^32,
+ * and one fold finishes. It is positive, so the fold never gives 0.
  */
 GM_INLINE vec_u32 lanes_feedback(lane_row *s, size_t set, vec_u32 s15)
 {

@@ -34,7 +34,10 @@ static void zuc_hash(uint64_t sum[2], bool wide, const uint8_t *message, const u
         hash_windows(sum, 1, message, keystream, len);
 }
 
-#define ZUC_ROW(name) \
-    {.backend = (name), .constant_time = true, .run = zuc_run, .hash = zuc_hash, .nlanes = (size_t)LANE_SETS * SET_LANES, .run_lanes = zuc_run_lanes}
+#define ZUC_ROW(name)                                                               \
+    {                                                                               \
+        .backend = (name), .constant_time = true, .run = zuc_run, .hash = zuc_hash, \
+        .nlanes = (size_t)LANE_SETS * SET_LANES, .run_lanes = zuc_run_lanes         \
+    }
 
 #endif
