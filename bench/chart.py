@@ -26,7 +26,7 @@ ALGORITHMS = [
     "ZUC-256",
 ]
 OUR_COLOURS = ["#08306b", "#2b7bba", "#7fb8da", "#756bb1", "#1b9e9e"]
-THEIR_COLOURS = ["#d95f02", "#a6761d", "#c51b7d", "#555555"]
+THEIR_COLOURS = ["#d95f02", "#2e8b2e", "#c51b7d", "#555555"]
 COLUMNS, WIDTH, HEIGHT, HEADER = 3, 330, 270, 56
 LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 52, 26, 256, 176
 
@@ -111,7 +111,7 @@ def draw(results: Results, algorithms: list[str]) -> Iterator[str]:
     yield f"<title>{escape(title)}</title>"
     yield f'<rect width="{width}" height="{height}" fill="#fff"/>'
     yield text(12, 24, title, 'font-weight="bold" font-size="15"')
-    yield text(12, 42, "Solid lines are gmaccel's back ends, through EVP. Dashed lines are peers and published methods.")
+    yield text(12, 42, "Solid lines are gmaccel's back ends, through EVP. Dashed ones are peers and published methods.")
     for i, algorithm in enumerate(algorithms):
         yield f'<g transform="translate({i % COLUMNS * WIDTH} {HEADER + i // COLUMNS * HEIGHT})">'
         yield from draw_panel(f"{algorithm}, {results.framing[algorithm]}", results.panels[algorithm], results.ours)

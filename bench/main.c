@@ -230,7 +230,7 @@ static void enter_contenders(const char *backend)
 #ifdef BENCH_IPSEC_MB
     bench_enter_ipsec_mb();
 #else
-    bench_print("- ipsec-mb: skipped, since it was not built in\n");
+    bench_print("- ipsec-mb: skipped, since it was not built in (that takes version 1.3, on x86-64)\n");
 #endif
     bench_enter_baselines();
 }

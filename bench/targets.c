@@ -11,10 +11,9 @@ typedef struct {
     double required, goal;
     /* Optional. */
     const char *ours; /* in place of the back end under test */
-    bench_framing framing;
+    bench_framing framing, rival_framing;
     size_t npackets;
     const char *rival_algorithm;
-    bench_framing rival_framing;
 } comparison;
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -129,7 +128,7 @@ static verdict draw_row(const comparison *c, const bench_job *job)
                                     c->rival_framing ? c->rival_framing : job->framing, job->len, job->npackets);
     const bench_contender *rival = c->rival ? fastest(c->rival, &theirs) : bench_subject;
     const char *ours = c->ours ? c->ours : bench_subject->name;
-    const char *other_work = c->rival_algorithm ? c->rival_algorithm : c->rival_framing ? "with its key set" : "";
+    const char *other_call = c->rival_framing ? bench_framing_name(c->rival_framing) : "";
     double our_time = bench_time(bench_contender_named(ours), job), their_time = bench_time(rival, &theirs);
     double ratio = their_time / our_time;
     verdict v = isnan(ratio) ? SKIPPED : ratio >= c->goal ? GOAL : ratio >= c->required ? MET : MISSED;
@@ -137,10 +136,10 @@ static verdict draw_row(const comparison *c, const bench_job *job)
     bench_row();
     draw_work(job);
     bench_cell("%s", ours);
-    bench_cell("%s %s", rival ? rival->name : c->rival, other_work);
+    bench_cell("%s %s", rival ? rival->name : c->rival, c->rival_algorithm ? c->rival_algorithm : other_call);
     draw_speed(job, our_time);
     draw_speed(job, their_time);
-    bench_figure(ratio, 2);
+    bench_figure(floor(100 * ratio) / 100, 2); /* rounding up could show a miss as a pass */
     if (c->required > 0) {
         bench_figure(c->required, 2);
         bench_figure(c->goal, 2);

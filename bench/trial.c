@@ -144,7 +144,7 @@ static void take_turn(trial *t)
 /* Dependent additions take a cycle each, and need no cycle counter. */
 static bool add(void *state, const bench_job *job, size_t call)
 {
-    uint64_t sum = call, term = gm_pin64(1);
+    uint32_t sum = (uint32_t)call, term = gm_pin32(1);
 
     (void)state;
     (void)job;
