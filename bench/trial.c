@@ -10,7 +10,7 @@
 
 #include "report.h"
 
-enum { CHECKED_CALLS = 3, SAMPLES_PER_TURN = 2, MAX_TURNS = 2000, ADDITIONS = 1 << 16 };
+enum { CHECKED_CALLS = 3, SAMPLES_PER_TURN = 2, TURNS_PER_STATE = 16, MAX_TURNS = 2000, ADDITIONS = 1 << 16 };
 
 static const double SAMPLE_SECONDS = 20e-6;
 static const uint32_t FNV_BASIS = 2166136261;
@@ -21,6 +21,7 @@ typedef struct trial {
     void *state;
     size_t call, calls_per_sample;
     double best;
+    uint32_t digest; /* of the reference's first calls */
     bench_job job;
 } trial;
 
@@ -61,21 +62,38 @@ static uint32_t digest_first_calls(const bench_contender *contender, void *state
     return digest;
 }
 
-/* The trial must agree with the reference, and the reference with the known answer. */
-static void check(trial *t)
+/* The reference must itself give the known answer. */
+static uint32_t expected_digest(const bench_job *job)
 {
     const bench_contender *reference = bench_reference;
-    bench_job known = bench_known_job(t->job.algorithm);
+    bench_job known = bench_known_job(job->algorithm);
     void *state = reference->open(reference, &known);
+    uint32_t digest;
 
-    if (digest_call(FNV_BASIS, reference, state, &known, 0) != known.algorithm->known_digest)
+    if (digest_call(FNV_BASIS, reference, state, &known, 0) != job->algorithm->known_digest)
         fail(reference, &known, "misses the known answer");
     reference->close(state);
 
-    state = reference->open(reference, &t->job);
-    if (digest_first_calls(t->contender, t->state, &t->job) != digest_first_calls(reference, state, &t->job))
-        fail(t->contender, &t->job, "disagrees with the portable back end");
+    state = reference->open(reference, job);
+    digest = digest_first_calls(reference, state, job);
     reference->close(state);
+    return digest;
+}
+
+static void check(const trial *t)
+{
+    if (!t->state || digest_first_calls(t->contender, t->state, &t->job) != t->digest)
+        fail(t->contender, &t->job, "disagrees with the portable back end");
+}
+
+/* A state at an unlucky address can be a tenth slower for as long as it stays there. */
+static void move_state(trial *t)
+{
+    void *old = t->state;
+
+    t->state = t->contender->open(t->contender, &t->job);
+    t->contender->close(old);
+    check(t);
 }
 
 double bench_time(const bench_contender *contender, const bench_job *job)
@@ -91,7 +109,7 @@ double bench_time(const bench_contender *contender, const bench_job *job)
     if (!state)
         return NAN;
     t = *trials_end = bench_allocate(sizeof *t);
-    *t = (trial){NULL, contender, state, CHECKED_CALLS, 1, INFINITY, *job};
+    *t = (trial){NULL, contender, state, CHECKED_CALLS, 1, INFINITY, expected_digest(job), *job};
     trials_end = &t->next;
     ntrials++;
     check(t);
@@ -169,8 +187,11 @@ size_t bench_run_trials(const char *table, double seconds)
     while (done < 1) {
         bench_progress(table, done);
         take_turn(&clock);
-        for (trial *t = trials; t; t = t->next)
+        for (trial *t = trials; t; t = t->next) {
+            if (nturns % TURNS_PER_STATE == TURNS_PER_STATE - 1)
+                move_state(t);
             take_turn(t);
+        }
         done = fmax((now(CLOCK_MONOTONIC) - start) / seconds, (double)++nturns / MAX_TURNS);
     }
     bench_progress(table, 1);
