@@ -26,9 +26,11 @@
 #endif
 #ifdef GM_MEMORY_SANITIZER
 #define GM_BARRIER(constraint, x) (void)(x)
+#define GM_FENCE() (void)0
 #define GM_ORDERED_BARRIER(constraint, x) (void)(x)
 #else
 #define GM_BARRIER(constraint, x) __asm__("" : constraint(x))
+#define GM_FENCE() __asm__ volatile("" ::: "memory")
 #define GM_ORDERED_BARRIER(constraint, x) __asm__ volatile("" : constraint(x))
 #endif
 

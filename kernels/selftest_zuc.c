@@ -21,28 +21,41 @@ static bool mac_works(const gm_backend *backend, const uint32_t *expected, size_
     return true;
 }
 
-/* The streams differ in their keys' first bytes, and their outputs are left in `out`. */
-static bool lanes_work(const gm_zuc_kernel *kernel, uint8_t *out)
+/* The streams differ in their keys' first bytes. The lone stream encrypts what each lane made, which must give zeros.
+ */
+static bool lanes_work(const gm_zuc_kernel *kernel, size_t nlanes, uint8_t *out)
 {
-    enum { NWORDS = 2 * GM_ZUC_LANE_STEPS };
-    uint8_t key[16] = {0}, expected[GM_ZUC_MAX_LANES][4 * NWORDS];
+    enum { NWORDS = sizeof ZEROS / 4 };
+    uint8_t key[16] = {0};
+    gm_zuc zuc[GM_ZUC_MAX_LANES];
     gm_zuc_lanes lanes;
-    gm_zuc zuc = {0};
 
-    for (size_t lane = 0; lane < kernel->nlanes; lane++) {
+    memset(lanes.mixing, 0xff, sizeof lanes.mixing);
+    for (size_t lane = 0; lane < nlanes; lane++) {
         key[0] = (uint8_t)lane;
-        gm_zuc_load(&zuc, GM_ZUC_128, key, ZEROS, 16, 0);
-        gm_zuc_lane_write(&lanes, lane, &zuc.state);
-        lanes.mixing[lane] = UINT32_MAX;
-        kernel->run(&zuc.state, zuc.nmix, expected[lane], NULL, NWORDS);
+        gm_zuc_load(&zuc[lane], GM_ZUC_128, key, ZEROS, 16, 0);
+        gm_zuc_lane_write(&lanes, lane, &zuc[lane].state);
     }
-    kernel->run_lanes(&lanes, NULL, zuc.nmix);
+    kernel->run_lanes(&lanes, nlanes, NULL, 32);
     memset(lanes.mixing, 0, sizeof lanes.mixing);
-    kernel->run_lanes(&lanes, out, NWORDS);
-    for (size_t lane = 0; lane < kernel->nlanes; lane++)
-        if (memcmp(out + lane * GM_ZUC_LANE_STRIDE, expected[lane], sizeof expected[lane]) != 0)
+    kernel->run_lanes(&lanes, nlanes, out, NWORDS);
+    for (size_t lane = 0; lane < nlanes; lane++, out += GM_ZUC_LANE_STRIDE) {
+        gm_zuc_xor(&zuc[lane], kernel, out, out, sizeof ZEROS);
+        if (memcmp(out, ZEROS, sizeof ZEROS) != 0)
             return false;
+    }
     return true;
+}
+
+/* ETSI SAGE's test set 1 for ZUC-128: the key and IV are zeros. */
+static bool cipher_works(const gm_zuc_kernel *kernel)
+{
+    uint8_t text[8] = {0x27, 0xbe, 0xde, 0x74, 0x01, 0x80, 0x82, 0xda};
+    gm_zuc zuc;
+
+    gm_zuc_load(&zuc, GM_ZUC_128, ZEROS, ZEROS, 16, 0);
+    gm_zuc_xor(&zuc, kernel, text, text, sizeof text);
+    return memcmp(text, ZEROS, sizeof text) == 0;
 }
 
 /* 3GPP TS 35.247, POLYVAL test 1, is dot(1, 1). A longer message, in both byte orders, is compared with portable. */
@@ -68,7 +81,7 @@ static bool polyval_works(const gm_backend *backend, uint8_t *buffer)
         gm_polyval_set_key(&hash[i], kernel, buffer);
         gm_polyval_update(&hash[i], buffer, LEN);
         gm_ghash_set_key(&hash[i], kernel, buffer);
-        gm_polyval_update(&hash[i], buffer, 16);
+        gm_polyval_update(&hash[i], buffer, LEN);
     }
     return memcmp(hash[0].y, hash[1].y, sizeof hash[0].y) == 0;
 }
@@ -79,9 +92,11 @@ const char *gm_selftest_zuc(const gm_backend *backend)
     static const uint32_t TAG_128[] = {0xdf1e8307, 0xb31cc62b, 0xeca1ac6f, 0x8190c22f};
     uint8_t buffer[GM_ZUC_MAX_LANES * GM_ZUC_LANE_STRIDE];
 
-    if (!mac_works(backend, TAG_64, sizeof TAG_64) || !mac_works(backend, TAG_128, sizeof TAG_128))
+    if (!cipher_works(backend->zuc) || !mac_works(backend, TAG_64, sizeof TAG_64) ||
+        !mac_works(backend, TAG_128, sizeof TAG_128))
         return "ZUC";
-    if (backend->zuc->run_lanes && !lanes_work(backend->zuc, buffer))
-        return "ZUC's lanes";
+    for (size_t halved = 0; backend->zuc->run_lanes && halved < 2; halved++)
+        if (!lanes_work(backend->zuc, backend->zuc->nlanes >> halved, buffer))
+            return "ZUC's lanes";
     return polyval_works(backend, buffer) ? NULL : "POLYVAL";
 }

@@ -79,10 +79,26 @@ GM_INLINE vec vec_zip32_high(vec a, vec b)
     return (vec)_mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
 }
 
+GM_INLINE vec vec_zip64_low(vec a, vec b)
+{
+    return (vec)_mm256_unpacklo_epi64((__m256i)a, (__m256i)b);
+}
+
+GM_INLINE vec vec_zip64_high(vec a, vec b)
+{
+    return (vec)_mm256_unpackhi_epi64((__m256i)a, (__m256i)b);
+}
+
 /* In each 32-bit word, the low half from `low` and the high half from `high`. */
 GM_INLINE vec vec_blend16(vec low, vec high)
 {
     return (vec)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa);
+}
+
+/* a & ~b. Written so, GCC shares a complement between two uses and pays an instruction for it. */
+GM_INLINE vec vec_and_not(vec a, vec b)
+{
+    return (vec)_mm256_andnot_si256((__m256i)b, (__m256i)a);
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

@@ -98,9 +98,24 @@ GM_INLINE vec vec_zip32_high(vec a, vec b)
     return (vec)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }
 
+GM_INLINE vec vec_zip64_low(vec a, vec b)
+{
+    return (vec)_mm512_unpacklo_epi64((__m512i)a, (__m512i)b);
+}
+
+GM_INLINE vec vec_zip64_high(vec a, vec b)
+{
+    return (vec)_mm512_unpackhi_epi64((__m512i)a, (__m512i)b);
+}
+
 GM_INLINE vec vec_blend16(vec low, vec high)
 {
     return (vec)_mm512_mask_blend_epi16(0xaaaaaaaa, (__m512i)low, (__m512i)high);
+}
+
+GM_INLINE vec vec_and_not(vec a, vec b)
+{
+    return a & ~b;
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

@@ -67,9 +67,24 @@ GM_INLINE vec vec_zip32_high(vec a, vec b)
     return (vec)vzip2q_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
+GM_INLINE vec vec_zip64_low(vec a, vec b)
+{
+    return (vec)vzip1q_u64((uint64x2_t)a, (uint64x2_t)b);
+}
+
+GM_INLINE vec vec_zip64_high(vec a, vec b)
+{
+    return (vec)vzip2q_u64((uint64x2_t)a, (uint64x2_t)b);
+}
+
 GM_INLINE vec vec_blend16(vec low, vec high)
 {
     return (vec)vbslq_u32(vdupq_n_u32(0xffff), (uint32x4_t)low, (uint32x4_t)high);
+}
+
+GM_INLINE vec vec_and_not(vec a, vec b)
+{
+    return a & ~b;
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

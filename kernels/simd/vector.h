@@ -58,6 +58,13 @@ GM_INLINE vec vec_pin(vec x)
     return x;
 }
 
+/* As vec_pin(), and the values that pass through it are also computed in the order written. */
+GM_INLINE vec vec_in_order(vec x)
+{
+    GM_ORDERED_BARRIER(VEC_REGISTER, x);
+    return x;
+}
+
 GM_INLINE vec vec_load(const void *p)
 {
     vec x;

@@ -19,13 +19,22 @@ GM_INLINE vec word_rotated(vec x, unsigned n)
     return n || GM_FIELD_AES ? vec_pick(x, v128_shuffle(INVERSION_MOVES, byte_rotation(n))) : x;
 }
 
-GM_INLINE void word_round(vec x[4], size_t r, vec rk)
+/* Stage by stage across the batches, so that the scheduler always has work that is ready. */
+GM_INLINE void word_round(vec x[][4], size_t ways, size_t r, vec rk)
 {
-    vec y = vec_invert(vec_pin(x[(r + 1) % 4] ^ x[(r + 2) % 4] ^ rk) ^ x[(r + 3) % 4]);
-    vec p = vec_map_inverse(y, &SM4_P), s = vec_map_inverse(y, &SM4_R), q = p ^ s;
-    vec early = vec_pin(x[r] ^ word_rotated(p, 0)) ^ word_rotated(s, 3);
+    vec p[MAX_WORD_WAYS], s[MAX_WORD_WAYS];
 
-    x[r] = vec_xor3(vec_pin(early), word_rotated(q, 1), word_rotated(q, 2));
+    GM_UNROLLED (way, ways)
+        p[way] =
+            vec_in_order(vec_invert(vec_pin(x[way][(r + 1) % 4] ^ x[way][(r + 2) % 4] ^ rk) ^ x[way][(r + 3) % 4]));
+    GM_UNROLLED (way, ways) {
+        s[way] = vec_in_order(vec_map_inverse(p[way], &SM4_R));
+        p[way] = vec_in_order(vec_map_inverse(p[way], &SM4_P));
+    }
+    GM_UNROLLED (way, ways) {
+        vec early = vec_pin(x[way][r] ^ word_rotated(s[way], 3)) ^ word_rotated(p[way], 0), q = p[way] ^ s[way];
+        x[way][r] = vec_in_order(vec_xor3(vec_pin(early), word_rotated(q, 1), word_rotated(q, 2)));
+    }
 }
 
 GM_INLINE void by_words(const gm_sm4 *sm4, size_t order, uint8_t *out, const uint8_t *in, const uint8_t *mask,
@@ -40,8 +49,7 @@ GM_INLINE void by_words(const gm_sm4 *sm4, size_t order, uint8_t *out, const uin
     }
     for (size_t first = 0; first < GM_SM4_ROUNDS; first += 4)
         GM_UNROLLED (r, 4)
-            GM_UNROLLED (way, ways)
-                word_round(x[way], r, vec_splat32(sm4->rk[(first + r) ^ order]));
+            word_round(x, ways, r, vec_splat32(sm4->rk[(first + r) ^ order]));
     GM_UNROLLED (way, ways) {
         vec y[4] = {x[way][3], x[way][2], x[way][1], x[way][0]};
 
@@ -91,27 +99,30 @@ GM_INLINE void slices_store(uint8_t *out, const uint8_t *mask, size_t len, size_
     }
 }
 
-/* The first half of round r: y is the inverses. */
-GM_INLINE void slices_invert(vec y[4], const sm4_slices *slices, size_t r, const uint32_t rk[4])
+/* With e[i] = R(y[i]) ^ P(y[i+3]), byte i of the round function is the sum of the other three e. */
+GM_INLINE void slices_round(sm4_slices *slices, size_t r, const uint32_t rk[4])
 {
+    vec y[4], p[4], e[4];
+
     GM_UNROLLED (j, 4) {
         vec older = vec_xor3(vec_splat32(rk[j]), slices->x[(r + 1) % 4][j], slices->x[(r + 2) % 4][j]);
-        y[j] = vec_invert(vec_unmove(vec_pin(older) ^ slices->x[(r + 3) % 4][j]));
+        y[j] = vec_in_order(vec_invert(vec_unmove(vec_pin(older) ^ slices->x[(r + 3) % 4][j])));
     }
-}
+    GM_UNROLLED (j, 4) {
+        p[j] = vec_in_order(vec_map_inverse(y[j], &SM4_P));
+        e[j] = vec_in_order(vec_map_inverse(y[j], &SM4_R));
+        if (j > 0)
+            e[j] = vec_pin(e[j] ^ p[j - 1]);
+    }
+    e[0] = vec_pin(e[0] ^ p[3]);
 
-/* The second half. With e[i] = R(y[i]) ^ P(y[i+3]), byte i of the round function is the sum of the other three e. */
-GM_INLINE void slices_mix(sm4_slices *slices, size_t r, const vec y[4])
-{
-    vec e[4];
+    vec inner = vec_pin(e[1] ^ e[2]), outer = vec_pin(e[0] ^ e[3]);
 
     GM_UNROLLED (j, 4)
-        e[j] = vec_pin(vec_map_inverse(y[j], &SM4_R) ^ vec_map_inverse(y[(j + 3) % 4], &SM4_P));
-    GM_UNROLLED (j, 4)
-        slices->x[r][j] = vec_xor3(slices->x[r][j], e[j ^ 1], vec_pin(e[~j & 2] ^ e[(~j & 2) + 1]));
+        slices->x[r][j] = vec_xor3(slices->x[r][j], e[3 - j], j % 3 ? outer : inner);
 }
 
-/* With two batches, one's inversions are under way while the other's are mixed. */
+/* Two batches do not fit in 16 registers. The fence leaves them in memory, where the compiler would shuffle spills. */
 GM_INLINE void by_slices(const gm_sm4 *sm4, size_t order, uint8_t *out, const uint8_t *in, const uint8_t *mask,
                          size_t len, sm4_slices *slices, size_t ways)
 {
@@ -120,10 +131,9 @@ GM_INLINE void by_slices(const gm_sm4 *sm4, size_t order, uint8_t *out, const ui
     for (size_t first = 0; first < GM_SM4_ROUNDS; first += 4)
         GM_UNROLLED (r, 4)
             GM_UNROLLED (way, ways) {
-                vec y[4];
-                slices_invert(y, &slices[way], r, sm4->sliced_rk[(first + r) ^ order]);
-                slices_mix(&slices[way], r, y);
-                GM_BARRIER("+m", slices[way]);
+                slices_round(&slices[way], r, sm4->sliced_rk[(first + r) ^ order]);
+                if (ways > 1 && VEC_LEN == 32)
+                    GM_FENCE();
             }
     for (size_t way = 0; way < ways; way++)
         slices_store(out, mask, len, 16 * way, &slices[way]);

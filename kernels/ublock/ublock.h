@@ -4,20 +4,19 @@
 
 #include "block.h"
 
-enum { GM_UBLOCK_MAX_ROUNDS = 24, GM_UBLOCK_MAX_NIBBLES = 2 * GM_MAX_BLOCK_LEN };
+enum { GM_UBLOCK_MAX_ROUNDS = 24, GM_UBLOCK_MAX_NIBBLES = 2 * GM_MAX_BLOCK_LEN, GM_UBLOCK_SLICED_LEN = 14464 };
 
-typedef enum { UBLOCK_ENCRYPT, UBLOCK_DECRYPT, UBLOCK_NEITHER } ublock_direction;
+typedef enum { UBLOCK_ENCRYPT, UBLOCK_DECRYPT } ublock_direction;
 
 /* One key serves both directions. */
 typedef struct gm_ublock {
     gm_block block;
     size_t rounds;
-    size_t tables_for; /* a ublock_direction, and wide enough to leave the arrays 16-byte aligned */
+    size_t sliced_at; /* the offset of the bitsliced round keys in this object, or 0 */
     /* Portable: big-endian words. Vector: a nibble to a byte. */
     uint32_t rk[GM_UBLOCK_MAX_ROUNDS + 1][GM_UBLOCK_MAX_NIBBLES / 4];
-    /* An S-box for each nibble of each round, with the key folded in. The vector kernels fill them, and extend
-     * block.used_len, when the first long message arrives. */
-    uint8_t tables[GM_UBLOCK_MAX_ROUNDS * GM_UBLOCK_MAX_NIBBLES][16];
+    /* The vector kernels fill this, and extend block.used_len, when the first long message arrives. */
+    uint8_t sliced[GM_UBLOCK_SLICED_LEN];
 } gm_ublock;
 
 extern const gm_block_kernel gm_ublock_portable, gm_ublock_avx2, gm_ublock_avx512, gm_ublock_neon;
@@ -25,7 +24,7 @@ extern const gm_block_kernel gm_ublock_portable, gm_ublock_avx2, gm_ublock_avx51
 /* Binds the object to a back end and a variant: 16/16, 16/32 or 32/32 bytes. It then needs the kernel's set_key(). */
 GM_INLINE void gm_ublock_init(gm_ublock *ublock, const gm_backend *backend, unsigned block_len, unsigned key_len)
 {
-    ublock->block = (gm_block){backend->ublock, backend->modes, block_len, key_len, offsetof(gm_ublock, tables)};
+    ublock->block = (gm_block){backend->ublock, backend->modes, block_len, key_len, offsetof(gm_ublock, sliced)};
     ublock->rounds = key_len == 16 ? 16 : 24;
 }
 

@@ -1,9 +1,11 @@
 /*
- * uBlock on many blocks, by nibble slices: a vector holds the same nibble of 16 blocks a lane.
+ * uBlock on many blocks, bitsliced into 16 vectors as in Gong et al., "FBS-uBlock: Flexible Bit Slicing Optimization
+ * Method of uBlock Algorithm". A vector holds one of the 8 bits of every byte of one half; each of its bytes is one
+ * byte position of 8 blocks. The S-box is a circuit across vectors, and the rotations and permutations are byte
+ * shuffles.
  *
- * Rotations and the permutations PL and PR then only rename vectors, and the round key is folded into a table of its
- * own for each S-box. What remains is one shuffle and three XORs for each nibble. The linear layer ties together one
- * word of each half, 16 vectors, so a round takes such a group at a time from memory, through registers, and back.
+ * Two things are ours. PL is never applied: the bytes stay where they are, and each round has its keys and its shuffles
+ * in the order that the bytes have drifted into. And the S-box leaves out its complements, which the next key supplies.
  */
 #ifndef GM_UBLOCK_VECTOR_H
 #define GM_UBLOCK_VECTOR_H
@@ -11,189 +13,261 @@
 #include "ublock/ublock_narrow.h"
 
 /* Shorter messages are quicker on the narrow kernel. */
-enum { MIN_SLICED_GROUPS = 9, SLICED_GROUPS = 16 };
+enum { MIN_SLICED_LEN = 7 * VEC_LEN, SLICED_LEN = 16 * VEC_LEN };
 
-/*
- * Both directions run as: table, linear layer, table, linear layer, ... In encryption a table adds a round key and then
- * substitutes. In decryption it substitutes and then adds a key, except that the first only adds; the last substitution
- * is left for the unslicing.
- */
-static void build_tables(gm_ublock *ublock, ublock_direction direction)
+/* In a half, vectors 0 to 3 are the low nibbles' bits and 4 to 7 the high nibbles'. */
+enum { LOW = 0, HIGH = 4 };
+
+typedef struct {
+    vec rotate[3]; /* each word left by 1, 2 and 3 bytes */
+    vec move[2];   /* by direction: PR and then the inverse of PL, which keeps the right half in step with the left */
+    v128 key[2][8];
+} sliced_round;
+
+/* A last entry has the final key, and in move[] the shuffles out of the drifted order and into it. */
+_Static_assert((GM_UBLOCK_MAX_ROUNDS + 1) * sizeof(sliced_round) + VEC_LEN <= GM_UBLOCK_SLICED_LEN, "no room");
+
+/* With 16-byte blocks, a lane has two halves side by side. */
+GM_INLINE v128 byte_permutation(const gm_block *block, ublock_direction direction, size_t side)
 {
-    size_t nibbles = 2 * ublock->block.block_len;
-    v128 sbox = v128_load(UBLOCK_S[direction]);
-    uint8_t *table = ublock->tables[0];
-    vec first_nibbles;
+    v128 p = v128_load(UBLOCK_P[block->block_len == 32][direction][side]);
 
-    for (size_t i = 0; i < VEC_LEN; i++)
-        first_nibbles[i] = (uint8_t)(i / 16);
-    for (size_t r = 0; r < ublock->rounds; r++) {
-        const uint32_t *rk = ublock->rk[direction == UBLOCK_ENCRYPT ? r : ublock->rounds - r];
-        vec unkeyed = vec_broadcast(direction == UBLOCK_DECRYPT && r > 0 ? sbox : IOTA);
+    return block->block_len == 32 ? p : v128_shuffle(p, IOTA & 7) + (IOTA & 8);
+}
 
-        for (size_t n = 0; n < nibbles; n += 16)
-            GM_UNROLLED (i, 16 / VEC_LANES) {
-                vec keyed = unkeyed ^ vec_lookup(v128_load(rk + n / 4), first_nibbles + (uint8_t)(i * VEC_LANES));
-                vec_store(table, direction == UBLOCK_ENCRYPT ? vec_lookup(sbox, keyed) : keyed);
-                table += VEC_LEN;
-            }
+/* The bytes of one half of a round key, as byte_permutation() numbers them. */
+GM_INLINE v128 half_key(const gm_ublock *ublock, size_t r, size_t side)
+{
+    size_t width = ublock->block.block_len / 16;
+
+    return vec_lane(pack_nibbles(narrow_key(ublock, r, side, 0, width), narrow_key(ublock, r, side, width - 1, width)),
+                    0);
+}
+
+/* Place i holds byte at[i] of a half, and byte j is in place where[j]. The circuit gives S(x) ^ 7, and the linear layer
+ * takes all sevens to all sevens, so every key but the first adds 0x77. */
+static void slice_keys(sliced_round *round, const gm_ublock *ublock)
+{
+    const gm_block *block = &ublock->block;
+    v128 at = IOTA, where = IOTA;
+
+    for (size_t r = 0;; r++, round++) {
+        GM_UNROLLED (side, 2) {
+            v128 key = v128_shuffle(half_key(ublock, r, side), at) ^ (uint8_t)(r ? 0x77 : 0);
+
+            GM_UNROLLED (bit, 8)
+                round->key[side][bit] = (v128)((key & (uint8_t)(1 << bit)) == (uint8_t)(1 << bit));
+        }
+        if (r == ublock->rounds)
+            break;
+
+        v128 next_at = v128_shuffle(byte_permutation(block, UBLOCK_DECRYPT, LEFT), at);
+        v128 next_where = v128_shuffle(where, byte_permutation(block, UBLOCK_ENCRYPT, LEFT));
+
+        GM_UNROLLED (i, 3)
+            round->rotate[i] = vec_broadcast(v128_shuffle(where, v128_shuffle(byte_rotation(i + 1), at)));
+        round->move[UBLOCK_ENCRYPT] =
+            vec_broadcast(v128_shuffle(where, v128_shuffle(byte_permutation(block, UBLOCK_ENCRYPT, RIGHT), next_at)));
+        round->move[UBLOCK_DECRYPT] =
+            vec_broadcast(v128_shuffle(next_where, v128_shuffle(byte_permutation(block, UBLOCK_DECRYPT, RIGHT), at)));
+        at = next_at;
+        where = next_where;
     }
-    ublock->tables_for = direction;
-    ublock->block.used_len = (size_t)(table - (uint8_t *)ublock);
+    round->move[UBLOCK_ENCRYPT] = vec_broadcast(where);
+    round->move[UBLOCK_DECRYPT] = vec_broadcast(at);
 }
 
-/* Where nibble n of a half is before PL or PR is undone, which is also where it goes when they are applied. */
-GM_INLINE size_t permuted(size_t side, size_t n, size_t width)
+/* The rounds are aligned within the key object, so a copy at another address may have to make them again. */
+GM_INLINE const sliced_round *sliced_rounds_of(gm_ublock *ublock)
 {
-    return 16 * width * side + (size_t)2 * UBLOCK_P[width - 1][UBLOCK_DECRYPT][side][n / 2] + n % 2;
-}
+    size_t offset = offsetof(gm_ublock, sliced) + (-(uintptr_t)ublock->sliced & (VEC_LEN - 1));
+    sliced_round *rounds = (sliced_round *)((uint8_t *)ublock + offset);
 
-/* The barriers keep the steps in order, and so within 16 registers. */
-GM_INLINE void sliced_add(vec to[8], const vec from[8], size_t rotation)
-{
-    GM_UNROLLED (i, 8) {
-        to[i] ^= from[(i + rotation) % 8];
-        GM_ORDERED_BARRIER(VEC_REGISTER, to[i]);
+    if (ublock->sliced_at != offset) {
+        slice_keys(rounds, ublock);
+        ublock->sliced_at = offset;
+        ublock->block.used_len = offsetof(gm_ublock, sliced) + VEC_LEN + (ublock->rounds + 1) * sizeof *rounds;
     }
+    return rounds;
 }
 
-/* The linear layer is `a ^= b`, four rotated additions starting with one to b, and `b ^= a`. */
-GM_INLINE void sliced_diffuse(vec a[8], vec b[8], ublock_direction direction)
+GM_INLINE void sliced_add_key(vec x[4], const v128 key[4])
 {
-    size_t rotation[4];
+    GM_UNROLLED (bit, 4)
+        x[bit] = vec_pin(x[bit] ^ vec_broadcast(key[bit]));
+}
 
+/* Each step is its own inverse. */
+GM_INLINE void sliced_sbox(vec x[4], ublock_direction direction)
+{
     GM_UNROLLED (i, 4)
-        rotation[i] = UBLOCK_ROTATION[direction == UBLOCK_ENCRYPT ? i : 3 - i];
-    if (VEC_HAS_TERNARY) { /* a ^ b is never formed: each of its two uses is a three-way XOR */
-        vec next[8];
-
-        GM_UNROLLED (i, 8)
-            next[i] = vec_xor3(b[i], a[(i + rotation[0]) % 8], b[(i + rotation[0]) % 8]);
-        GM_UNROLLED (i, 8)
-            a[i] = vec_xor3(a[i], b[i], next[(i + rotation[1]) % 8]);
-        GM_UNROLLED (i, 8)
-            b[i] = next[i];
-    } else {
-        sliced_add(a, b, 0);
-        sliced_add(b, a, rotation[0]);
-        sliced_add(a, b, rotation[1]);
-    }
-    sliced_add(b, a, rotation[2]);
-    sliced_add(a, b, rotation[3]);
-    sliced_add(b, a, 0);
+        switch (direction == UBLOCK_ENCRYPT ? i : 3 - i) {
+        case 0:
+            x[3] = vec_pin(x[3] ^ (x[1] | x[2]));
+            break;
+        case 1:
+            x[0] = vec_pin(x[0] ^ vec_and_not(x[2], x[3]));
+            break;
+        case 2:
+            x[2] = vec_pin(x[2] ^ vec_and_not(x[1], x[0]));
+            break;
+        default:
+            x[1] = vec_pin(x[1] ^ vec_and_not(x[0], x[3]));
+        }
 }
 
-GM_INLINE void sliced_round(vec *restrict to, const vec *restrict from, const uint8_t (*table)[16],
-                            ublock_direction direction, size_t width)
+/* One bit of `to` gains the same bit of `from`, rotated left by n nibbles. An odd n trades high nibbles for low. */
+GM_INLINE void sliced_add(vec *to, const vec *from, size_t n, const sliced_round *round)
 {
-    GM_UNROLLED (word, 2 * width) {
-        vec half[2][8];
+    GM_UNROLLED (is_low, 2) {
+        size_t bytes = (n + is_low) / 2;
+        vec term = from[(n + is_low) % 2 ? LOW : HIGH];
 
-        GM_UNROLLED (k, 16) {
-            size_t side = k % 2, n = 8 * word + k / 2;
-            size_t source = direction == UBLOCK_ENCRYPT ? 16 * width * side + n : permuted(side, n, width);
-            half[side][k / 2] = vec_lookup(v128_load(table[source]), from[source]);
-            GM_ORDERED_BARRIER(VEC_REGISTER, half[side][k / 2]);
-        }
-        sliced_diffuse(half[direction == UBLOCK_ENCRYPT], half[direction != UBLOCK_ENCRYPT], direction);
-        GM_UNROLLED (k, 16) {
-            size_t side = k % 2, n = 8 * word + k / 2;
-            to[direction == UBLOCK_ENCRYPT ? permuted(side, n, width) : 16 * width * side + n] = half[side][k / 2];
-        }
+        to[is_low ? LOW : HIGH] =
+            vec_pin(to[is_low ? LOW : HIGH] ^ (bytes ? vec_shuffle(term, round->rotate[bytes - 1]) : term));
     }
 }
 
-/* `spare` has room for the bytes on their way. */
-GM_INLINE void nibbles_load(vec *nibbles, vec *spare, const uint8_t *in, size_t len, size_t width)
+GM_INLINE void sliced_move(vec *right, vec move)
 {
-    for (size_t r = 0; r < 4; r++) {
-        vec v[MAX_WIDTH][4], bytes[MAX_WIDTH];
+    right[LOW] = vec_shuffle(right[LOW], move);
+    right[HIGH] = vec_shuffle(right[HIGH], move);
+}
 
-        GM_UNROLLED (g, 4) {
-            group_load(bytes, in, len, 4 * g + r, width);
-            GM_UNROLLED (i, width)
-                v[i][g] = bytes[i];
-        }
-        GM_UNROLLED (i, width) {
-            vec_transpose8(v[i]);
-            GM_UNROLLED (w, 4)
-                spare[16 * i + 4 * w + r] = v[i][w];
-        }
-    }
-    for (size_t word = 0; word < 4 * width; word++) {
-        vec v[4] = {spare[4 * word], spare[4 * word + 1], spare[4 * word + 2], spare[4 * word + 3]};
+/* The fences, here and between S-boxes, keep the compiler from starting more work than 16 registers can hold. */
+GM_INLINE void sliced_linear(vec x[2][8], const sliced_round *round, ublock_direction direction)
+{
+    bool encrypt = direction == UBLOCK_ENCRYPT;
 
-        vec_transpose8(v);
-        GM_UNROLLED (j, 4) {
-            nibbles[8 * word + 2 * j] = v[j] >> 4;
-            nibbles[8 * word + 2 * j + 1] = v[j] & 15;
+    GM_UNROLLED (bit, 4) {
+        if (!encrypt)
+            sliced_move(&x[RIGHT][bit], round->move[direction]);
+        GM_UNROLLED (i, 6) {
+            size_t step = encrypt ? i : 5 - i;
+            sliced_add(&x[1 - step % 2][bit], &x[step % 2][bit], step % 5 ? UBLOCK_ROTATION[step - 1] : 0, round);
         }
+        if (encrypt)
+            sliced_move(&x[RIGHT][bit], round->move[direction]);
+        GM_FENCE();
     }
 }
 
-GM_INLINE vec join_nibbles(vec high, vec low, ublock_direction direction)
+GM_INLINE void sliced_last_key(vec x[2][8], const sliced_round *last, ublock_direction direction)
 {
-    v128 sbox = v128_load(UBLOCK_S[UBLOCK_DECRYPT]);
+    GM_UNROLLED (i, 16) {
+        vec key = vec_broadcast(last->key[i / 8][i % 8]), *v = &x[i / 8][i % 8];
+        *v = direction == UBLOCK_ENCRYPT ? vec_shuffle(*v ^ key, last->move[direction])
+                                         : vec_shuffle(*v, last->move[direction]) ^ key;
+    }
+}
 
+GM_INLINE void sliced_crypt(vec state[2][8], const sliced_round *rounds, size_t nrounds, ublock_direction direction)
+{
+    vec x[2][8];
+
+    GM_UNROLLED (i, 16)
+        x[i / 8][i % 8] = state[i / 8][i % 8];
     if (direction == UBLOCK_DECRYPT)
-        return vec_lookup(sbox << 4, high) | vec_lookup(sbox, low);
-    return vec_shl32(high, 4) | low;
+        sliced_last_key(x, rounds + nrounds, direction);
+    for (size_t r = 0; r < nrounds; r++) {
+        const sliced_round *round = &rounds[direction == UBLOCK_ENCRYPT ? r : nrounds - 1 - r];
+
+        if (direction == UBLOCK_DECRYPT)
+            sliced_linear(x, round, direction);
+        GM_UNROLLED (i, 4) {
+            vec *nibble = &x[i % 2][i / 2 * 4];
+
+            if (direction == UBLOCK_DECRYPT)
+                sliced_sbox(nibble, direction);
+            sliced_add_key(nibble, &round->key[i % 2][i / 2 * 4]);
+            if (direction == UBLOCK_ENCRYPT)
+                sliced_sbox(nibble, direction);
+            GM_FENCE();
+        }
+        if (direction == UBLOCK_ENCRYPT)
+            sliced_linear(x, round, direction);
+    }
+    if (direction == UBLOCK_ENCRYPT)
+        sliced_last_key(x, rounds + nrounds, direction);
+    GM_UNROLLED (i, 16)
+        state[i / 8][i % 8] = x[i / 8][i % 8];
 }
 
-GM_INLINE void nibbles_store(uint8_t *out, const uint8_t *mask, size_t len, const vec *nibbles, vec *spare,
-                             const vec *last_key, ublock_direction direction, size_t width)
+/* Transposes the 8x8 bits in each byte position of both halves. */
+GM_NOINLINE void transpose_bits(vec state[2][8])
 {
-    GM_UNROLLED (i, width)
-        for (size_t j = 0; j < 4; j++) {
-            vec v[4];
+    static const uint8_t MASK[3] = {0x55, 0x33, 0x0f};
 
-            GM_UNROLLED (w, 4)
-                v[w] = join_nibbles(nibbles[32 * i + 8 * w + 2 * j], nibbles[32 * i + 8 * w + 2 * j + 1], direction);
-            vec_transpose8(v);
-            GM_UNROLLED (g, 4)
-                spare[16 * i + 4 * g + j] = v[g];
-        }
-    for (size_t g = 0; g < 4; g++) {
-        vec v[MAX_WIDTH][4], bytes[MAX_WIDTH];
+    for (size_t side = 0; side < 2; side++) {
+        vec x[8];
 
-        GM_UNROLLED (i, width) {
-            GM_UNROLLED (j, 4)
-                v[i][j] = spare[16 * i + 4 * g + j];
-            vec_transpose8(v[i]);
-        }
-        GM_UNROLLED (r, 4) {
-            GM_UNROLLED (i, width)
-                bytes[i] = v[i][r] ^ last_key[i];
-            group_store(out, mask, len, 4 * g + r, bytes, width);
-        }
+        GM_UNROLLED (i, 8)
+            x[i] = state[side][i];
+        GM_UNROLLED (pass, 3)
+            GM_UNROLLED (i, 8) {
+                unsigned distance = 1U << pass;
+                if (i & distance)
+                    continue;
+                vec differ = (vec_shr32(x[i], distance) ^ x[i + distance]) & MASK[pass];
+                x[i + distance] ^= differ;
+                x[i] ^= vec_shl32(differ, distance);
+            }
+        GM_UNROLLED (i, 8)
+            state[side][i] = x[i];
     }
+}
+
+/* Sorts a pair of vectors of whole blocks into left and right halves, or back. */
+GM_INLINE void sort_halves(vec pair[2], size_t width, bool back)
+{
+    vec a = pair[0], b = pair[1];
+
+    if (width == 1) {
+        pair[0] = vec_zip64_low(a, b);
+        pair[1] = vec_zip64_high(a, b);
+    } else if (back) {
+        vec_zip_lanes(pair);
+    } else {
+        vec_unzip_lanes(pair);
+    }
+}
+
+GM_NOINLINE void sliced_batch(vec state[2][8], const sliced_round *rounds, size_t nrounds, ublock_direction direction)
+{
+    transpose_bits(state);
+    if (direction == UBLOCK_ENCRYPT)
+        sliced_crypt(state, rounds, nrounds, UBLOCK_ENCRYPT);
+    else
+        sliced_crypt(state, rounds, nrounds, UBLOCK_DECRYPT);
+    transpose_bits(state);
 }
 
 /* Takes all of the message but a tail that suits the narrow kernel, and returns how much that was. */
 GM_INLINE size_t ublock_sliced(gm_ublock *ublock, ublock_direction direction, size_t width, uint8_t *out,
                                const uint8_t *in, const uint8_t *mask, size_t len)
 {
-    size_t group_len = width * VEC_LEN, nibbles = 32 * width, at = 0;
-    vec state[2 * GM_UBLOCK_MAX_NIBBLES], last_key[MAX_WIDTH], *x = state, *y = state + nibbles;
-    narrow_state key = {0};
+    const sliced_round *rounds = sliced_rounds_of(ublock);
+    vec state[2][8];
+    size_t at = 0;
 
-    if (ublock->tables_for != direction)
-        build_tables(ublock, direction);
-    narrow_add_key(&key, ublock, direction == UBLOCK_ENCRYPT ? ublock->rounds : 0, width);
-    GM_UNROLLED (i, width)
-        last_key[i] = narrow_pack(&key, i, width);
+    for (; at + MIN_SLICED_LEN <= len; at += SLICED_LEN) {
+        for (size_t i = 0; i < 8; i++) {
+            vec pair[2] = {batch_load(in + at, len - at, 2 * i), batch_load(in + at, len - at, 2 * i + 1)};
 
-    for (; at + (MIN_SLICED_GROUPS - 1) * group_len < len; at += SLICED_GROUPS * group_len) {
-        nibbles_load(x, y, in + at, len - at, width);
-        for (size_t r = 0; r < ublock->rounds; r++) {
-            vec *swapped = x;
-            sliced_round(y, x, (const uint8_t(*)[16]) & ublock->tables[r * nibbles], direction, width);
-            x = y;
-            y = swapped;
+            sort_halves(pair, width, false);
+            GM_UNROLLED (side, 2)
+                state[side][i] = pair[side];
         }
-        nibbles_store(out + at, mask_after(mask, at), len - at, x, y, last_key, direction, width);
+        sliced_batch(state, rounds, ublock->rounds, direction);
+        for (size_t i = 0; i < 8; i++) {
+            vec pair[2] = {state[LEFT][i], state[RIGHT][i]};
+
+            sort_halves(pair, width, true);
+            GM_UNROLLED (j, 2)
+                batch_store(out + at, mask_after(mask, at), len - at, 2 * i + j, pair[j]);
+        }
     }
-    gm_wipe(state, 2 * nibbles * sizeof(vec));
+    gm_wipe(state, sizeof state);
     return gm_min(at, len);
 }
 
@@ -202,7 +276,7 @@ GM_INLINE void ublock_parallel(gm_block *block, ublock_direction direction, size
 {
     size_t at = 0;
 
-    if (len > (MIN_SLICED_GROUPS - 1) * width * VEC_LEN)
+    if (len >= MIN_SLICED_LEN)
         at = ublock_sliced((gm_ublock *)block, direction, width, out, in, mask, len);
     if (at < len)
         ublock_narrow((gm_ublock *)block, direction, width, out + at, in + at, mask_after(mask, at), len - at);
@@ -240,18 +314,17 @@ static void ublock_set_key(gm_block *block, const uint8_t *key)
 {
     gm_ublock *ublock = (gm_ublock *)block;
 
-    ublock->tables_for = UBLOCK_NEITHER;
+    ublock->sliced_at = 0;
     if (block->key_len == 16)
         expand_key(ublock, key, 2);
     else
         expand_key(ublock, key, 4);
 }
 
-#define UBLOCK_ROW(name)                                                                              \
-    {                                                                                                 \
-        .backend = (name), .constant_time = true, .batch_nblocks = (size_t)SLICED_GROUPS * VEC_LANES, \
-        .set_key = ublock_set_key, .encrypt = ublock_encrypt, .decrypt = ublock_decrypt,              \
-        .cbc_encrypt = ublock_cbc_encrypt                                                             \
+#define UBLOCK_ROW(name)                                                                                       \
+    {                                                                                                          \
+        .backend = (name), .constant_time = true, .batch_nblocks = SLICED_LEN / 16, .set_key = ublock_set_key, \
+        .encrypt = ublock_encrypt, .decrypt = ublock_decrypt, .cbc_encrypt = ublock_cbc_encrypt                \
     }
 
 #endif

@@ -15,10 +15,10 @@ enum {
     GM_ZUC_LANE_STRIDE = 384, /* from one lane's output to the next one's */
 };
 
-/* Many generators side by side. Between calls the cells are s[0..15]; the rest of s, and y, are the kernel's. */
+/* Many generators side by side. Between calls the cells are s[0..15]; the kernel has the rest, up to r1. */
 typedef struct gm_zuc_lanes {
     _Alignas(64) uint32_t s[32][GM_ZUC_MAX_LANES];
-    uint32_t y[32][GM_ZUC_MAX_LANES];
+    uint32_t y[32][GM_ZUC_MAX_LANES], words[GM_ZUC_LANE_STEPS][GM_ZUC_MAX_LANES];
     uint32_t r1[GM_ZUC_MAX_LANES], r2[GM_ZUC_MAX_LANES];
     uint32_t mixing[GM_ZUC_MAX_LANES]; /* all ones in a lane that is being initialised, else zero */
 } gm_zuc_lanes;
@@ -50,10 +50,10 @@ typedef struct gm_zuc_kernel {
      * `wide` the next 64 to sum[1]. len is a multiple of 16; the keystream is 8 bytes longer, or 16 if `wide`. */
     void (*hash)(uint64_t sum[2], bool wide, const uint8_t *message, const uint8_t *keystream, size_t len);
 
-    /* Advances every lane by nsteps, and writes each one's words to `out` unless that is NULL. What a mixing lane
-     * writes is of no use. There is no such function if nlanes is 1. */
+    /* Advances the first nbusy lanes, and perhaps more, by nsteps, and writes each one's words to `out` unless that is
+     * NULL. What a mixing lane writes is of no use. There is no such function if nlanes is 1. */
     size_t nlanes;
-    void (*run_lanes)(gm_zuc_lanes *lanes, uint8_t *out, size_t nsteps);
+    void (*run_lanes)(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t nsteps);
 } gm_zuc_kernel;
 
 extern const gm_zuc_kernel gm_zuc_portable, gm_zuc_avx2, gm_zuc_vaes, gm_zuc_gfni, gm_zuc_avx512, gm_zuc_neon;

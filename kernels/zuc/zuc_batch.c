@@ -101,7 +101,7 @@ static void run_alone(scheduler *s, task *t)
 /* Refills the lanes and runs them to the next event. Returns false, without running, if too few are busy. */
 static bool run_lanes(scheduler *s)
 {
-    size_t nsteps = LANE_PIECE_LEN / 4, nbusy = 0, nlanes = s->kernel->nlanes;
+    size_t nsteps = LANE_PIECE_LEN / 4, nbusy = 0, last_busy = 0, nlanes = s->kernel->nlanes;
     bool any_output = false;
 
     for (size_t lane = 0; lane < nlanes; lane++) {
@@ -115,12 +115,13 @@ static bool run_lanes(scheduler *s)
         else if (t->left && t->left < 4 * nsteps)
             nsteps = ((size_t)t->left + GRAIN_LEN - 1) / GRAIN_LEN * GM_ZUC_LANE_STEPS;
         nbusy += t->left != 0;
+        last_busy = t->left ? lane : last_busy;
         any_output |= t->left && !t->nmix;
     }
     if (nbusy < MIN_BUSY_LANES)
         return false;
 
-    s->kernel->run_lanes(&s->lanes, any_output ? s->buffer + GM_ZUC_HISTORY_LEN : NULL, nsteps);
+    s->kernel->run_lanes(&s->lanes, last_busy + 1, any_output ? s->buffer + GM_ZUC_HISTORY_LEN : NULL, nsteps);
     for (size_t lane = 0; lane < nlanes; lane++) {
         task *t = &s->tasks[lane];
         gm_zuc *kept = t->left && !t->nmix ? deliver(s->batch, t, 4 * nsteps) : NULL;

@@ -8,10 +8,8 @@
 #include "zuc/zuc_lfsr.h"
 #include "zuc/zuc_maps.h"
 
-#ifndef LANE_SETS
-#define LANE_SETS (VEC_LEN == 16 ? 2 : 1)
-#endif
-enum { SET_LANES = VEC_LEN / 4 };
+/* The FSM is one long chain of dependencies, so two sets of lanes take turns where there are streams for both. */
+enum { SET_LANES = VEC_LEN / 4, MAX_SETS = SET_LANES < GM_ZUC_MAX_LANES ? 2 : 1 };
 
 typedef uint32_t lane_row[GM_ZUC_MAX_LANES];
 
@@ -124,57 +122,65 @@ GM_INLINE vec_u32 lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size
 }
 
 /* Four words of each stream make one lane of a transposed vector. */
-GM_INLINE void lanes_write(uint8_t *out, vec words[GM_ZUC_LANE_STEPS])
+GM_INLINE void lanes_write(uint8_t *out, const gm_zuc_lanes *lanes, size_t set)
 {
-    vec_transpose32(words);
-    GM_UNROLLED (i, 4) {
-        vec bytes = vec_pick(words[i], REVERSE32);
+    vec words[GM_ZUC_LANE_STEPS];
 
+    GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
+        words[i] = vec_pick((vec)row_load(lanes->words[i], set), REVERSE32);
+    vec_transpose32(words);
+    GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
         GM_UNROLLED (lane, VEC_LANES)
-            v128_store(out + (4 * lane + i) * GM_ZUC_LANE_STRIDE, vec_lane(bytes, lane));
-    }
+            v128_store(out + (SET_LANES * set + 4 * lane + i) * GM_ZUC_LANE_STRIDE, vec_lane(words[i], lane));
 }
 
-GM_INLINE size_t lanes_loop(gm_zuc_lanes *lanes, lane_set f[LANE_SETS], uint8_t *out, size_t nsteps, bool any_mixing)
+GM_INLINE void lanes_loop(gm_zuc_lanes *lanes, lane_set *f, size_t nsets, uint8_t *out, size_t nsteps, bool any_mixing)
 {
     for (size_t done = 0; done < nsteps; done += GM_ZUC_LANE_STEPS) {
-        vec words[LANE_SETS][GM_ZUC_LANE_STEPS];
-
         GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
-            GM_UNROLLED (set, LANE_SETS) {
-                words[set][i] = (vec)lanes_step(lanes, done % 16 + i, &f[set], set, any_mixing);
-                GM_BARRIER("+m", *lanes);
+            GM_UNROLLED (set, nsets) {
+                row_store(lanes->words[i], set, lanes_step(lanes, done % 16 + i, &f[set], set, any_mixing));
+                GM_FENCE();
             }
         if (out)
-            GM_UNROLLED (set, LANE_SETS)
-                lanes_write(out + set * SET_LANES * GM_ZUC_LANE_STRIDE + 4 * done, words[set]);
+            GM_UNROLLED (set, nsets)
+                lanes_write(out + 4 * done, lanes, set);
     }
-    return nsteps % 16;
 }
 
-static void zuc_run_lanes(gm_zuc_lanes *lanes, uint8_t *out, size_t nsteps)
+GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, uint8_t *out, size_t nsteps)
 {
-    lane_set f[LANE_SETS];
+    lane_set f[MAX_SETS];
     uint32_t any_mixing = 0;
 
-    GM_UNROLLED (lane, (size_t)LANE_SETS * SET_LANES)
+    GM_UNROLLED (lane, nsets * SET_LANES)
         any_mixing |= lanes->mixing[lane];
-    GM_UNROLLED (set, LANE_SETS) {
+    GM_UNROLLED (set, nsets) {
         for (size_t i = ZUC_X3 + 1; i < 16; i++)
             row_store(lanes->y[i], set, lanes_x(row_load(lanes->s[i], set), row_load(lanes->s[i - 2], set)));
         f[set].r1 = row_load(lanes->r1, set);
         f[set].r2 = row_load(lanes->r2, set);
         f[set].w = lanes_output(&f[set], row_load(lanes->s[15], set), row_load(lanes->s[14], set));
     }
-
-    size_t head = any_mixing ? lanes_loop(lanes, f, out, nsteps, true) : lanes_loop(lanes, f, out, nsteps, false);
-
-    GM_UNROLLED (set, LANE_SETS) {
-        GM_UNROLLED (i, 16)
-            row_store(lanes->s[i], set, row_load(lanes->s[head + i], set));
+    if (any_mixing)
+        lanes_loop(lanes, f, nsets, out, nsteps, true);
+    else
+        lanes_loop(lanes, f, nsets, out, nsteps, false);
+    GM_UNROLLED (set, nsets) {
+        if (nsteps % 16)
+            GM_UNROLLED (i, 16)
+                row_store(lanes->s[i], set, row_load(lanes->s[nsteps % 16 + i], set));
         row_store(lanes->r1, set, f[set].r1);
         row_store(lanes->r2, set, f[set].r2);
     }
+}
+
+static void zuc_run_lanes(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t nsteps)
+{
+    if (MAX_SETS > 1 && nbusy > SET_LANES)
+        run_sets(lanes, MAX_SETS, out, nsteps);
+    else
+        run_sets(lanes, 1, out, nsteps);
 }
 
 #endif

@@ -37,7 +37,7 @@ static void zuc_hash(uint64_t sum[2], bool wide, const uint8_t *message, const u
 #define ZUC_ROW(name)                                                               \
     {                                                                               \
         .backend = (name), .constant_time = true, .run = zuc_run, .hash = zuc_hash, \
-        .nlanes = (size_t)LANE_SETS * SET_LANES, .run_lanes = zuc_run_lanes         \
+        .nlanes = (size_t)MAX_SETS * SET_LANES, .run_lanes = zuc_run_lanes          \
     }
 
 #endif
