@@ -8,15 +8,11 @@ unset OPENSSL_CONF OPENSSL_MODULES GMACCEL_BACKEND
 export stock_cnf=/etc/ssl/openssl.cnf
 [ -r $stock_cnf ] || stock_cnf=$(openssl version -d | cut -d '"' -f 2)/openssl.cnf
 
-scratch=$(mktemp -d -t 'gmaccel test.XXXXXX')
-cleanups=()
-# shellcheck disable=SC2317 # the trap calls it
-clean_up() {
-    local step
-    for step in "${cleanups[@]}"; do "$step"; done
-    rm -rf "$scratch"
-}
-trap clean_up EXIT
+# What cannot bear the space goes directly in $temporary.
+temporary=$(mktemp -d)
+scratch="$temporary/scratch folder"
+mkdir "$scratch"
+trap 'rm -rf "$temporary"' EXIT
 set -E
 trap 'say "FAILED: ${BASH_SOURCE[0]}, line $LINENO: $BASH_COMMAND"' ERR
 cd "$scratch"
