@@ -12,7 +12,7 @@ cd "$scratch"
 stock req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert 2>/dev/null
 sample_data 300000 >data
 
-# Under this preference, a host that asked for its own SM4 would get it. So check who is fetched.
+# A failed activation is silent, and would leave stock OpenSSL talking to itself.
 listing=$(ours list -cipher-algorithms -select SM4-GCM)
 [[ $listing = *'@ gmaccel'* ]] || fail "gmaccel is not active"
 
