@@ -192,7 +192,7 @@ static void sweep_aad(const algorithm *a)
 {
     static const size_t LONG_LENS[] = {0xfeff, 0xff00}; /* where CCM's length prefix grows */
 
-    for (size_t i = 0; i < 600 + GM_COUNT(LONG_LENS); i++) {
+    for (size_t i = 0; i < 600 + (sampling() ? 0 : GM_COUNT(LONG_LENS)); i++) {
         if (sweep_takes(i, 300)) {
             message m = answered_message(a, random_below(3) * random_below(40), i < 600 ? i : LONG_LENS[i - 600]);
 

@@ -5,7 +5,10 @@
 #include "support/walk.h"
 
 /* Long enough for uBlock's kernels to build their tables, which a copy must carry and a new key must discard. */
-enum { LONG_LEN = 8192 + 64 };
+static size_t long_len(const algorithm *a)
+{
+    return sampling() && !strstr(a->name, "uBlock-128-128") ? 256 : 8192 + 64;
+}
 
 static void copy_at(const message *m, size_t cut)
 {
@@ -30,14 +33,14 @@ static void copy_at(const message *m, size_t cut)
 
 static void copy_in_mid_message(const algorithm *a)
 {
-    message m = answered_message(a, 96, 21), long_one = answered_message(a, (size_t)2 * LONG_LEN, 0);
+    message m = answered_message(a, 96, 21), long_one = answered_message(a, 2 * long_len(a), 0);
 
     for (int decrypt = 0; decrypt <= (a->cipher != NULL); decrypt++) {
         m.decrypt = long_one.decrypt = decrypt;
         for (size_t cut = 0; cut <= m.len; cut++)
             if (sweep_takes(cut, 48))
                 copy_at(&m, cut);
-        copy_at(&long_one, LONG_LEN + 5);
+        copy_at(&long_one, long_len(a) + 5);
     }
     message_free(&m);
     message_free(&long_one);
@@ -98,7 +101,8 @@ static void reinit_every_way(const algorithm *a)
     for (size_t i = 0; i < GM_COUNT(ORDERS); i++)
         for (history past = 0; past < NHISTORIES; past++)
             for (int decrypt = 0; decrypt <= decrypts; decrypt++)
-                reinit_after(a, past, ORDERS[i], decrypt);
+                if (!sampling() || random_below(10) == 0)
+                    reinit_after(a, past, ORDERS[i], decrypt);
 }
 
 static void key_and_iv_in_any_order_after_any_history(void **state)
@@ -108,7 +112,7 @@ static void key_and_iv_in_any_order_after_any_history(void **state)
 
 static void change_keys_and_directions(const algorithm *a)
 {
-    message first = answered_message(a, LONG_LEN, 0), second = message_new(a, LONG_LEN, 0);
+    message first = answered_message(a, long_len(a), 0), second = message_new(a, long_len(a), 0);
     stream s = stream_new(&first);
 
     second.ieee = first.ieee;

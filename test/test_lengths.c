@@ -1,5 +1,6 @@
 /* Every algorithm at every length, cut, alignment and page boundary: the vector back ends against the portable one,
  * and that against the models. Keys, and the lengths of IVs and tags, change with each message. */
+#include "modes/modes.h"
 #include "support/data.h"
 #include "support/guard.h"
 #include "support/model.h"
@@ -160,22 +161,39 @@ static void feed_in_pieces(const algorithm *a)
     message_free(&m);
 }
 
-static void around_powers_of_two(const algorithm *a)
+/* Against the model: the code that these lengths try is shared by the back ends. */
+static void around(const algorithm *a, size_t edge, size_t distance, void (*test)(const message *))
 {
-    static const size_t EDGES[] = {256, 4096, 8188, 8192, 65536};
-
-    for (size_t i = 0; i < GM_COUNT(EDGES); i++) {
-        for (size_t j = sampling() ? 2 : 0; j < 3; j++) {
-            size_t len = (EDGES[i] / a->unit_len - 1 + j) * a->unit_len;
+    for (size_t len = edge - distance; len <= edge + distance; len += distance ? 2 * distance : 1) {
+        if (len % a->unit_len == 0 && (!sampling() || random_below(20) == 0)) {
             message m = message_new(a, len, len);
 
             if (a->mode == EVP_CIPH_CCM_MODE)
                 message_new_iv(&m, 12);
             model_answer(&m);
-            whole(&m);
+            test(&m);
             message_free(&m);
         }
     }
+}
+
+static void around_integer_limits(const algorithm *a)
+{
+    static const size_t EDGES[] = {256, 4096, 8188, 8192, 65536};
+
+    for (size_t i = 0; i < GM_COUNT(EDGES); i++) {
+        around(a, EDGES[i], 0, whole);
+        around(a, EDGES[i], a->unit_len, whole);
+    }
+}
+
+static void around_chunks(const algorithm *a)
+{
+    static const size_t DISTANCES[] = {0, 1, 15, 16, 17, 32, 33};
+
+    for (size_t edge = GM_CHUNK_LEN; edge <= (sampling() ? 1 : 2) * GM_CHUNK_LEN; edge += GM_CHUNK_LEN)
+        for (size_t i = 0; i < GM_COUNT(DISTANCES); i++)
+            around(a, edge, DISTANCES[i], in_every_place);
 }
 
 static void against_portable(const test_host *host, bool (*wanted)(const algorithm *), void (*test)(const algorithm *))
@@ -211,7 +229,12 @@ static void many_pieces(void **state)
 
 static void lengths_that_overflow_small_integers(void **state)
 {
-    for_each_algorithm(*state, NULL, around_powers_of_two);
+    for_each_algorithm(*state, NULL, around_integer_limits);
+}
+
+static void lengths_around_the_modes_chunks(void **state)
+{
+    for_each_algorithm(*state, NULL, around_chunks);
 }
 
 int main(void)
@@ -221,6 +244,7 @@ int main(void)
         cmocka_unit_test(cut_anywhere),
         cmocka_unit_test(n_blocks_and_then_two),
         cmocka_unit_test(many_pieces),
+        cmocka_unit_test(lengths_around_the_modes_chunks),
         cmocka_unit_test(lengths_that_overflow_small_integers),
     };
 

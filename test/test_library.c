@@ -277,6 +277,7 @@ static void iv_builders(void **state)
     check(gmaccel_iv_128(iv, 0, 0, 2) == GMACCEL_BAD_ARGUMENT);
     check(gmaccel_iv_256(iv, 0, 32, 0, NULL) == GMACCEL_BAD_ARGUMENT);
     check(gmaccel_iv_256(iv, 0, 0, 2, NULL) == GMACCEL_BAD_ARGUMENT);
+    check(gmaccel_iv_128(NULL, 0, 0, 0) == GMACCEL_BAD_ARGUMENT);
     check(all_bytes_are(iv, sizeof iv, UNWRITTEN));
 }
 
@@ -304,6 +305,7 @@ typedef enum {
     WRONG_TAG_CODE,
     NULL_IN,
     NULL_OUT,
+    PAST_THE_LAST_ADDRESS,
     OUT_AFTER_IN,
     OUT_BEFORE_IN,
     NULL_AAD,
@@ -344,6 +346,9 @@ static gmaccel_status spoil(const algorithm *a, gmaccel_aead_packet *aead, fault
         return GMACCEL_BAD_BUFFER;
     case NULL_OUT:
         p->out = NULL;
+        return GMACCEL_BAD_BUFFER;
+    case PAST_THE_LAST_ADDRESS:
+        p->in = (const uint8_t *)(UINTPTR_MAX - 3); /* NOLINT(performance-no-int-to-ptr) */
         return GMACCEL_BAD_BUFFER;
     case OUT_AFTER_IN:
     case OUT_BEFORE_IN:
@@ -447,7 +452,7 @@ static void the_back_end_stays_as_first_chosen(void **state)
     const test_host *host = *state;
 
     check(getenv("GMACCEL_BACKEND") == NULL);
-    assert_string_equal(gmaccel_backend(), host->backend->name);
+    assert_string_equal(gmaccel_backend(), host->backend->zuc->backend);
 }
 
 /* Runs the tests in a child whose first call to the library sees this setting. */

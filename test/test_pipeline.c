@@ -88,8 +88,9 @@ static int pipeline_feed(pipeline *p, portion how_much)
 {
     uint8_t *out[MAX_PIPES];
     const uint8_t *in[MAX_PIPES];
-    size_t lens[MAX_PIPES], room[MAX_PIPES], written[MAX_PIPES];
+    size_t lens[MAX_PIPES] = {0}, room[MAX_PIPES], written[MAX_PIPES];
 
+    memset(written, 0xff, sizeof written);
     for (size_t i = 0; i < p->npipes; i++) {
         size_t rest = p->runs[i].len - p->done[i];
 
@@ -112,6 +113,7 @@ static void pipeline_check(pipeline *p)
     uint8_t *out[MAX_PIPES] = {0};
     size_t room[MAX_PIPES] = {0}, written[MAX_PIPES];
 
+    memset(written, 0xff, sizeof written);
     check_ok(pipeline_feed(p, THE_REST) && pipeline_final(p->ctx, out, written, room));
     for (size_t i = 0; i < p->npipes; i++) {
         message_describe(&p->runs[i], "pipe", i);

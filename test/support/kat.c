@@ -8,19 +8,25 @@
 #include "data.h"
 #include "model.h"
 
+static const char *keep(stanza *v, const char *text)
+{
+    size_t size = strlen(text) + 1;
+
+    check(size <= sizeof v->text - v->text_len);
+    v->text_len += size;
+    return memcpy(v->text + v->text_len - size, text, size);
+}
+
 void stanza_add(stanza *v, const char *name, const char *value)
 {
     check(v->nfields < STANZA_MAX_FIELDS);
-    v->names[v->nfields] = strdup(name);
-    v->values[v->nfields++] = strdup(value);
+    v->names[v->nfields] = keep(v, name);
+    v->values[v->nfields++] = keep(v, value);
 }
 
 void stanza_clear(stanza *v)
 {
-    for (; v->nfields > 0; v->nfields--) {
-        free(v->names[v->nfields - 1]);
-        free(v->values[v->nfields - 1]);
-    }
+    v->nfields = v->text_len = 0;
 }
 
 static bool read_stanza(FILE *file, stanza *v)

@@ -4,11 +4,12 @@
 
 #include "message.h"
 
-enum { STANZA_MAX_FIELDS = 20 };
+enum { STANZA_MAX_FIELDS = 20, STANZA_MAX_LEN = 1 << 15 };
 
 typedef struct stanza {
-    char *names[STANZA_MAX_FIELDS], *values[STANZA_MAX_FIELDS];
-    size_t nfields;
+    const char *names[STANZA_MAX_FIELDS], *values[STANZA_MAX_FIELDS];
+    size_t nfields, text_len;
+    char text[STANZA_MAX_LEN];
 } stanza;
 
 void stanza_add(stanza *v, const char *name, const char *value);
