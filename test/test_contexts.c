@@ -4,7 +4,7 @@
 #include "support/stream.h"
 #include "support/walk.h"
 
-/* Long enough for uBlock's kernels to build their tables, which a copy must carry and a new key must discard. */
+/* Long enough for uBlock's kernels to slice their round keys, which a copy must carry and a new key must discard. */
 static size_t long_len(const algorithm *a)
 {
     return sampling() && !strstr(a->name, "uBlock-128-128") ? 256 : 8192 + 64;
