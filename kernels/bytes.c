@@ -2,7 +2,13 @@
 
 void gm_wipe(void *p, size_t len)
 {
-    memset(p, 0, len);
+    /* Above this, glibc turns to a string instruction that is slow to start. */
+    enum { PIECE_LEN = 2048 };
+    uint8_t *at = p;
+
+    for (; len > PIECE_LEN; len -= PIECE_LEN, at += PIECE_LEN)
+        memset(at, 0, gm_pin32(PIECE_LEN));
+    memset(at, 0, len);
     __asm__ volatile("" : : "r"(p) : "memory");
 }
 

@@ -94,7 +94,7 @@ static bool modes_work(const gm_mode_kernel *kernel, buffers *b)
             return false;
         kernel->tweaks(b->out, INPUT, i, LEN);
         gm_modes_portable.tweaks(b->chain, INPUT, i, LEN);
-        kernel->xor_blocks(b->out, b->out, b->chain, LEN - 16);
+        kernel->xor_bytes(b->out, b->out, b->chain, LEN - 16);
         if (!is_zero(b->out, LEN - 16))
             return false;
     }

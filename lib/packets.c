@@ -1,5 +1,6 @@
 #include "packets.h"
 
+#include "modes/modes.h"
 #include "zuc/zuc_batch.h"
 #include "zuc/zuc_mac.h"
 
@@ -33,14 +34,14 @@ static uint64_t cipher_length(const gm_zuc_batch *batch, size_t job)
 }
 
 /* The message's keystream starts `skip` bytes into the job's, and the piece reaches past that. */
-static void crypt_piece(const work *w, const gm_zuc_piece *piece, size_t skip)
+GM_INLINE void crypt_piece(const work *w, const gm_zuc_piece *piece, size_t skip)
 {
     const gmaccel_packet *p = gm_packet(w->packets, piece->job);
     size_t unused = piece->offset < skip ? skip - (size_t)piece->offset : 0;
     size_t at = (size_t)piece->offset + unused - skip, len = piece->len - unused;
 
-    gm_zuc_xor_piece(w->backend, p->out + at, p->in + at, piece->keystream + unused, len);
-    if (piece->last)
+    w->backend->modes->xor_bytes(p->out + at, p->in + at, piece->keystream + unused, len);
+    if (piece->last && p->nbits % 8)
         p->out[at + len - 1] &= gm_last_byte_mask(p->nbits);
 }
 

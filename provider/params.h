@@ -6,11 +6,23 @@
 
 #include "core.h"
 
-/* `params` may be NULL. Most keys differ in their first letter, and hosts ask on every packet. */
+/* Hosts pass parameters with every packet. Against a literal, this unrolls into a few comparisons with constants. */
+GM_INLINE bool gm_param_is(const OSSL_PARAM *p, const char *key)
+{
+    GM_UNROLLED (i, 8) {
+        if (p->key[i] != key[i])
+            return false;
+        if (!key[i])
+            return true;
+    }
+    return strcmp(p->key + 8, key + 8) == 0;
+}
+
+/* `params` may be NULL. */
 GM_INLINE OSSL_PARAM *gm_param_find(const OSSL_PARAM *params, const char *key)
 {
     for (; params && params->key; params++)
-        if (params->key[0] == key[0] && strcmp(params->key, key) == 0)
+        if (gm_param_is(params, key))
             return (OSSL_PARAM *)params;
     return NULL;
 }

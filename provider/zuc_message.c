@@ -86,31 +86,52 @@ typedef struct {
     uint64_t iv_len_value, size_value, bits_value, aad_bits_value, count_value, bearer_value, direction_value;
 } request;
 
+GM_INLINE bool read_octets(const gm_zuc_message *m, const OSSL_PARAM **slot, const OSSL_PARAM *p)
+{
+    *slot = p;
+    return gm_param_is_octets(m->ctx.provider, p);
+}
+
+GM_INLINE bool read_number(const gm_zuc_message *m, const OSSL_PARAM **slot, uint64_t *value, const OSSL_PARAM *p,
+                           uint64_t max)
+{
+    *slot = p;
+    return gm_param_read_uint(m->ctx.provider, p, max, value);
+}
+
+/* Those that come with each packet are tried first. Names that are not ours are ignored. */
+static bool read_param(const gm_zuc_message *m, request *r, const OSSL_PARAM *p)
+{
+    if (gm_param_is(p, OSSL_MAC_PARAM_IV))
+        return read_octets(m, &r->iv, p);
+    if (gm_param_is(p, GM_PARAM_COUNT))
+        return read_number(m, &r->count, &r->count_value, p, UINT32_MAX);
+    if (gm_param_is(p, GM_PARAM_BITS))
+        return read_number(m, &r->bits, &r->bits_value, p, UINT64_MAX);
+    if (gm_param_is(p, GM_PARAM_BEARER))
+        return read_number(m, &r->bearer, &r->bearer_value, p, GM_ZUC_MAX_BEARER);
+    if (gm_param_is(p, GM_PARAM_DIRECTION))
+        return read_number(m, &r->direction, &r->direction_value, p, 1);
+    if (gm_param_is(p, GM_PARAM_AAD_BITS))
+        return read_number(m, &r->aad_bits, &r->aad_bits_value, p, UINT64_MAX);
+    if (gm_param_is(p, GM_PARAM_EXTRA_IV))
+        return read_octets(m, &r->extra_iv, p);
+    if (!is_mac(m))
+        return !gm_param_is(p, OSSL_CIPHER_PARAM_IVLEN) || read_number(m, &r->iv_len, &r->iv_len_value, p, SIZE_MAX);
+    if (gm_param_is(p, OSSL_MAC_PARAM_KEY))
+        return read_octets(m, &r->key, p);
+    return !gm_param_is(p, OSSL_MAC_PARAM_SIZE) || read_number(m, &r->size, &r->size_value, p, SIZE_MAX);
+}
+
 static bool read_request(const gm_zuc_message *m, request *r, const OSSL_PARAM params[])
 {
-    const gm_provider *provider = m->ctx.provider;
+    static const request NOTHING;
 
-    *r = (request){
-        .key = is_mac(m) ? gm_param_find(params, OSSL_MAC_PARAM_KEY) : NULL,
-        .iv = gm_param_find(params, OSSL_MAC_PARAM_IV),
-        .iv_len = is_mac(m) ? NULL : gm_param_find(params, OSSL_CIPHER_PARAM_IVLEN),
-        .size = is_mac(m) ? gm_param_find(params, OSSL_MAC_PARAM_SIZE) : NULL,
-        .bits = gm_param_find(params, GM_PARAM_BITS),
-        .aad_bits = gm_param_find(params, GM_PARAM_AAD_BITS),
-        .count = gm_param_find(params, GM_PARAM_COUNT),
-        .bearer = gm_param_find(params, GM_PARAM_BEARER),
-        .direction = gm_param_find(params, GM_PARAM_DIRECTION),
-        .extra_iv = gm_param_find(params, GM_PARAM_EXTRA_IV),
-    };
-    return gm_param_read_uint(provider, r->iv_len, SIZE_MAX, &r->iv_len_value) &&
-           gm_param_read_uint(provider, r->size, SIZE_MAX, &r->size_value) &&
-           gm_param_read_uint(provider, r->bits, UINT64_MAX, &r->bits_value) &&
-           gm_param_read_uint(provider, r->aad_bits, UINT64_MAX, &r->aad_bits_value) &&
-           gm_param_read_uint(provider, r->count, UINT32_MAX, &r->count_value) &&
-           gm_param_read_uint(provider, r->bearer, GM_ZUC_MAX_BEARER, &r->bearer_value) &&
-           gm_param_read_uint(provider, r->direction, 1, &r->direction_value) &&
-           (!r->key || gm_param_is_octets(provider, r->key)) && (!r->iv || gm_param_is_octets(provider, r->iv)) &&
-           (!r->extra_iv || gm_param_is_octets(provider, r->extra_iv));
+    *r = NOTHING;
+    for (; !gm_params_empty(params); params++)
+        if (!read_param(m, r, params))
+            return false;
+    return true;
 }
 
 static bool check_fields(const gm_zuc_message *m, const request *r)

@@ -45,12 +45,11 @@ static void ctr(gm_block *block, gm_stream *stream, bool wrap32, uint8_t *tag_ma
             gm_copy_block(tag_mask, buffer, block_len);
         tag_mask = NULL;
         if (rest) {
-            size_t n = gm_min(rest, made - skip), whole = n & -block_len;
+            size_t n = gm_min(rest, made - skip);
 
-            block->modes->xor_blocks(out + at, in + at, buffer + skip, whole);
-            gm_xor(out + at + whole, in + at + whole, buffer + skip + whole, n - whole);
+            block->modes->xor_bytes(out + at, in + at, buffer + skip, n);
             gm_copy_block(stream->keystream, buffer + made - block_len, block_len);
-            stream->used = n - whole;
+            stream->used = n & (block_len - 1);
             at += n;
         }
         gm_wipe(buffer, made);

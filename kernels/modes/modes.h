@@ -10,10 +10,11 @@
 /* The modes prepare a chunk's counters or masks on the stack, and a block kernel then does the rest in one call. */
 enum { GM_CHUNK_LEN = 4096, GM_CHUNK_SLACK = 256 };
 
-/* That preparation, which has to be vector code to keep up. Lengths are whole blocks. */
+/* That preparation, which has to be vector code to keep up. */
 typedef struct gm_mode_kernel {
-    void (*xor_blocks)(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len);
-    /* These write len bytes or more, within GM_CHUNK_SLACK. Only the last four bytes of a counter count. */
+    void (*xor_bytes)(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len);
+    /* These write len bytes of whole blocks, or more within GM_CHUNK_SLACK. Only the last four bytes of a counter
+     * count. */
     void (*counters)(uint8_t *out, const uint8_t *first, size_t block_len, size_t len);
     void (*tweaks)(uint8_t *out, const uint8_t first[16], bool gb, size_t len);
 } gm_mode_kernel;
@@ -53,7 +54,7 @@ void gm_xts(gm_block *data_key, gm_block *tweak_key, bool encrypt, bool gb, cons
 GM_INLINE void gm_shift_in(uint8_t *previous, uint8_t *iv, const uint8_t *in, size_t len, size_t block_len)
 {
     gm_copy_block(previous, iv, block_len);
-    memcpy(previous + block_len, in, len - block_len);
+    memcpy(previous + block_len, in, (size_t)gm_pin64(len - block_len)); /* or GCC inlines a slow REP MOVS */
     gm_copy_block(iv, in + len - block_len, block_len);
 }
 

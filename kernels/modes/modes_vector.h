@@ -6,10 +6,14 @@
 #include "modes/tweak.h"
 #include "simd/batch.h"
 
-static void xor_blocks(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
+static void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
 {
-    for (size_t i = 0; i * VEC_LEN < len; i++)
-        batch_store(out, a, len, i, batch_load(b, len, i));
+    size_t at = 0;
+
+    for (; at + VEC_LEN <= len; at += VEC_LEN)
+        vec_store(out + at, vec_load(a + at) ^ vec_load(b + at));
+    if (at < len)
+        gm_xor(out + at, a + at, b + at, len - at);
 }
 
 static void counters(uint8_t *out, const uint8_t *first, size_t block_len, size_t len)
@@ -66,9 +70,9 @@ static void tweaks(uint8_t *out, const uint8_t first[16], bool gb, size_t len)
         }
 }
 
-#define MODES_ROW                    \
-    {                                \
-        xor_blocks, counters, tweaks \
+#define MODES_ROW                   \
+    {                               \
+        xor_bytes, counters, tweaks \
     }
 
 #endif

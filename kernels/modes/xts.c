@@ -43,7 +43,7 @@ void gm_xts(gm_block *data_key, gm_block *tweak_key, bool encrypt, bool gb, cons
 
         data_key->modes->tweaks(tweaks, tweak[0], gb, n);
         gm_next_tweak(tweak[0], tweaks + n - BLOCK_LEN, gb);
-        data_key->modes->xor_blocks(out + at, in + at, tweaks, n);
+        data_key->modes->xor_bytes(out + at, in + at, tweaks, n);
         crypt(data_key, out + at, out + at, tweaks, n);
     }
     if (extra)

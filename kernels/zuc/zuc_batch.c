@@ -5,8 +5,6 @@
  */
 #include "zuc/zuc_batch.h"
 
-#include "modes/modes.h"
-
 enum {
     MIN_BUSY_LANES = 3, /* a step of all the lanes costs about as much as two steps of one stream */
     GRAIN_LEN = 4 * GM_ZUC_LANE_STEPS,
@@ -14,8 +12,8 @@ enum {
     LONE_PIECE_LEN = 2048,
 };
 
-/* Jobs are taken in passes: those of at least the first length, then the second, and so on. */
-static const uint64_t PASS_MIN_LEN[] = {1024, 256, 1};
+/* Jobs are taken in passes: those of at least the first length, then the second, then the rest. */
+enum { LONG_JOB_LEN = 1024, MIDDLE_JOB_LEN = 256 };
 
 typedef struct {
     gm_zuc_piece piece;
@@ -30,19 +28,19 @@ typedef struct {
     task tasks[GM_ZUC_MAX_LANES];
     gm_zuc_batch *batch;
     const gm_zuc_kernel *kernel;
-    size_t pass, next_job;
-    size_t dirty_len; /* of the buffer */
+    uint64_t min_len, max_len; /* of the jobs in this pass */
+    size_t next_job;
 } scheduler;
 
 /* Loads the next job into s->zuc and t, or returns false. */
-static bool next_task(scheduler *s, task *t)
+GM_INLINE bool next_task(scheduler *s, task *t)
 {
-    for (; s->pass < GM_COUNT(PASS_MIN_LEN); s->pass++, s->next_job = 0)
+    for (;;) {
         while (s->next_job < s->batch->njobs) {
             size_t job = s->next_job++;
             uint64_t len = s->batch->length(s->batch, job);
 
-            if (len >= PASS_MIN_LEN[s->pass] && (s->pass == 0 || len < PASS_MIN_LEN[s->pass - 1])) {
+            if (len >= s->min_len && len <= s->max_len) {
                 s->batch->load(s->batch, job, &s->zuc);
                 t->piece.job = job;
                 t->piece.offset = 0;
@@ -51,7 +49,12 @@ static bool next_task(scheduler *s, task *t)
                 return true;
             }
         }
-    return false;
+        if (s->min_len == 1)
+            return false;
+        s->max_len = s->min_len - 1;
+        s->min_len = s->min_len == LONG_JOB_LEN ? MIDDLE_JOB_LEN : 1;
+        s->next_job = 0;
+    }
 }
 
 /* Hands over up to `made` new bytes. If they end the job, returns where its generator must go, if anywhere. */
@@ -80,109 +83,115 @@ GM_INLINE gm_zuc *deliver(gm_zuc_batch *batch, task *t, size_t made)
     return kept;
 }
 
-/* Finishes the task whose generator is in s->zuc. Its history is at the start of the buffer. */
+/* Finishes the task whose generator is in s->zuc, wherever its history is. */
 static void run_alone(scheduler *s, task *t)
 {
-    t->piece.keystream = s->buffer + GM_ZUC_HISTORY_LEN;
+    uint8_t buffer[GM_ZUC_HISTORY_LEN + LONE_PIECE_LEN + GM_ZUC_SLACK_LEN];
+    size_t longest = 0;
+
+    if (t->piece.offset)
+        memcpy(buffer, t->piece.keystream - GM_ZUC_HISTORY_LEN, GM_ZUC_HISTORY_LEN);
+    t->piece.keystream = buffer + GM_ZUC_HISTORY_LEN;
     while (t->left) {
         size_t nwords = t->left < LONE_PIECE_LEN ? ((size_t)t->left + 3) / 4 : LONE_PIECE_LEN / 4;
-        size_t reach = GM_ZUC_HISTORY_LEN + 4 * nwords + GM_ZUC_SLACK_LEN;
 
         s->kernel->run(&s->zuc.state, t->nmix, t->piece.keystream, NULL, nwords);
-        s->dirty_len = reach > s->dirty_len ? reach : s->dirty_len;
+        longest = longest ? longest : 4 * nwords;
         t->nmix = 0;
 
         gm_zuc *kept = deliver(s->batch, t, 4 * nwords);
         if (kept)
             kept->state = s->zuc.state;
     }
+    t->piece.keystream = NULL;
+    gm_wipe(buffer, GM_ZUC_HISTORY_LEN + longest);
 }
 
-/* Refills the lanes and runs them to the next event. Returns false, without running, if too few are busy. */
-static bool run_lanes(scheduler *s)
-{
-    size_t nsteps = LANE_PIECE_LEN / 4, nbusy = 0, last_busy = 0, nlanes = s->kernel->nlanes;
-    bool any_output = false;
+/* What the lanes can do next, all together. */
+typedef struct {
+    size_t nbusy, reach; /* how many lanes are busy, and how many from the first to the last of those */
+    size_t nsteps;
+    bool any_output;
+} stretch;
 
-    for (size_t lane = 0; lane < nlanes; lane++) {
+static stretch refill(scheduler *s)
+{
+    stretch next = {0, 0, LANE_PIECE_LEN / 4, false};
+
+    for (size_t lane = 0, nlanes = s->kernel->nlanes; lane < nlanes; lane++) {
         task *t = &s->tasks[lane];
 
         if (!t->left && next_task(s, t))
             gm_zuc_lane_write(&s->lanes, lane, &s->zuc.state);
         s->lanes.mixing[lane] = t->nmix ? UINT32_MAX : 0;
+        if (!t->left)
+            continue;
         if (t->nmix)
-            nsteps = gm_min(nsteps, t->nmix);
-        else if (t->left && t->left < 4 * nsteps)
-            nsteps = ((size_t)t->left + GRAIN_LEN - 1) / GRAIN_LEN * GM_ZUC_LANE_STEPS;
-        nbusy += t->left != 0;
-        last_busy = t->left ? lane : last_busy;
-        any_output |= t->left && !t->nmix;
+            next.nsteps = gm_min(next.nsteps, t->nmix);
+        else if (t->left < 4 * next.nsteps)
+            next.nsteps = ((size_t)t->left + GRAIN_LEN - 1) / GRAIN_LEN * GM_ZUC_LANE_STEPS;
+        next.any_output |= !t->nmix;
+        next.nbusy++;
+        next.reach = lane + 1;
     }
-    if (nbusy < MIN_BUSY_LANES)
-        return false;
+    return next;
+}
 
-    s->kernel->run_lanes(&s->lanes, last_busy + 1, any_output ? s->buffer + GM_ZUC_HISTORY_LEN : NULL, nsteps);
-    for (size_t lane = 0; lane < nlanes; lane++) {
+static void advance(scheduler *s, stretch by)
+{
+    s->kernel->run_lanes(&s->lanes, by.reach, by.any_output ? s->buffer + GM_ZUC_HISTORY_LEN : NULL, by.nsteps);
+    for (size_t lane = 0; lane < by.reach; lane++) {
         task *t = &s->tasks[lane];
-        gm_zuc *kept = t->left && !t->nmix ? deliver(s->batch, t, 4 * nsteps) : NULL;
 
-        if (kept)
-            gm_zuc_lane_read(&kept->state, &s->lanes, lane);
-        if (t->nmix)
-            t->nmix -= nsteps;
+        if (t->nmix) {
+            t->nmix -= by.nsteps;
+        } else if (t->left) {
+            gm_zuc *kept = deliver(s->batch, t, 4 * by.nsteps);
+            if (kept)
+                gm_zuc_lane_read(&kept->state, &s->lanes, lane);
+        }
     }
-    return true;
 }
 
 static void run_in_lanes(scheduler *s)
 {
-    size_t nlanes = s->kernel->nlanes;
-    uint8_t histories[MIN_BUSY_LANES - 1][GM_ZUC_HISTORY_LEN];
-    task *stragglers[MIN_BUSY_LANES - 1];
-    size_t nstragglers = 0;
+    size_t nlanes = s->kernel->nlanes, longest = 0;
+    stretch next;
 
-    s->dirty_len = nlanes * GM_ZUC_LANE_STRIDE;
-    for (size_t lane = 0; lane < nlanes; lane++)
-        s->tasks[lane] =
-            (task){.piece = {.lane = lane, .keystream = s->buffer + lane * GM_ZUC_LANE_STRIDE + GM_ZUC_HISTORY_LEN}};
-    while (run_lanes(s))
-        continue;
-
-    for (task *t = s->tasks; t < s->tasks + nlanes; t++)
-        if (t->left) {
-            memcpy(histories[nstragglers], t->piece.keystream - GM_ZUC_HISTORY_LEN, GM_ZUC_HISTORY_LEN);
-            stragglers[nstragglers++] = t;
-        }
-    for (size_t i = 0; i < nstragglers; i++) {
-        memcpy(s->buffer, histories[i], GM_ZUC_HISTORY_LEN);
-        gm_zuc_lane_read(&s->zuc.state, &s->lanes, stragglers[i]->piece.lane);
-        run_alone(s, stragglers[i]);
+    for (size_t lane = 0; lane < nlanes; lane++) {
+        s->tasks[lane].piece.lane = lane;
+        s->tasks[lane].piece.keystream = s->buffer + lane * GM_ZUC_LANE_STRIDE + GM_ZUC_HISTORY_LEN;
+        s->tasks[lane].left = s->tasks[lane].nmix = 0;
     }
-    gm_wipe(histories, sizeof histories);
+    while ((next = refill(s)).nbusy >= MIN_BUSY_LANES) {
+        advance(s, next);
+        longest = next.any_output && 4 * next.nsteps > longest ? 4 * next.nsteps : longest;
+    }
+    for (size_t lane = 0; lane < next.reach; lane++)
+        if (s->tasks[lane].left) {
+            gm_zuc_lane_read(&s->zuc.state, &s->lanes, lane);
+            run_alone(s, &s->tasks[lane]);
+        }
+    for (size_t lane = 0; lane < nlanes; lane++)
+        gm_wipe(s->buffer + lane * GM_ZUC_LANE_STRIDE, GM_ZUC_HISTORY_LEN + longest);
     gm_wipe(&s->lanes, sizeof s->lanes);
 }
 
 void gm_zuc_run_batch(gm_zuc_batch *batch, const gm_backend *backend)
 {
+    bool in_lanes = batch->njobs >= MIN_BUSY_LANES && backend->zuc->nlanes >= MIN_BUSY_LANES;
     scheduler s;
 
     s.batch = batch;
     s.kernel = backend->zuc;
-    s.pass = s.next_job = s.dirty_len = 0;
-    if (batch->njobs >= MIN_BUSY_LANES && s.kernel->nlanes >= MIN_BUSY_LANES) {
+    s.min_len = in_lanes && batch->njobs > s.kernel->nlanes ? LONG_JOB_LEN : 1;
+    s.max_len = UINT64_MAX;
+    s.next_job = 0;
+    if (in_lanes) {
         run_in_lanes(&s);
     } else {
         for (task t = {0}; next_task(&s, &t);)
             run_alone(&s, &t);
     }
-    gm_wipe(s.buffer, s.dirty_len);
     gm_wipe(&s.zuc, sizeof s.zuc);
-}
-
-void gm_zuc_xor_piece(const gm_backend *backend, uint8_t *out, const uint8_t *in, const uint8_t *keystream, size_t len)
-{
-    size_t whole = len - len % 16;
-
-    backend->modes->xor_blocks(out, in, keystream, whole);
-    gm_xor(out + whole, in + whole, keystream + whole, len - whole);
 }

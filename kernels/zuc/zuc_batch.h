@@ -31,7 +31,4 @@ struct gm_zuc_batch {
 
 void gm_zuc_run_batch(gm_zuc_batch *batch, const gm_backend *backend);
 
-/* out = in ^ keystream, for take(). */
-void gm_zuc_xor_piece(const gm_backend *backend, uint8_t *out, const uint8_t *in, const uint8_t *keystream, size_t len);
-
 #endif

@@ -156,8 +156,9 @@ GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, uint8_t *out, size_t 
     GM_UNROLLED (lane, nsets * SET_LANES)
         any_mixing |= lanes->mixing[lane];
     GM_UNROLLED (set, nsets) {
-        for (size_t i = ZUC_X3 + 1; i < 16; i++)
-            row_store(lanes->y[i], set, lanes_x(row_load(lanes->s[i], set), row_load(lanes->s[i - 2], set)));
+        GM_UNROLLED (i, 16)
+            if (i > ZUC_X3)
+                row_store(lanes->y[i], set, lanes_x(row_load(lanes->s[i], set), row_load(lanes->s[i - 2], set)));
         f[set].r1 = row_load(lanes->r1, set);
         f[set].r2 = row_load(lanes->r2, set);
         f[set].w = lanes_output(&f[set], row_load(lanes->s[15], set), row_load(lanes->s[14], set));

@@ -54,24 +54,34 @@ void gm_zuc_iv_read(gm_zuc_iv_fields *fields, const uint8_t *iv, size_t iv_len)
         memcpy(fields->extra, iv + 2, sizeof fields->extra);
 }
 
-static void load_128(uint32_t s[16], gm_zuc_algorithm algorithm, const uint8_t *k, const uint8_t *given, size_t iv_len)
+/* Half of the cells. Written as a loop over arrays, which compilers vectorise. */
+GM_INLINE void load_128_half(uint32_t *restrict s, const uint8_t *restrict k, const uint32_t d[8], uint64_t iv)
+{
+    uint8_t bytes[8];
+
+    gm_store_be64(bytes, iv);
+    for (size_t i = 0; i < 8; i++)
+        s[i] = (uint32_t)k[i] << 23 | d[i] << 8 | bytes[i];
+}
+
+static void load_128(uint32_t s[16], gm_zuc_algorithm algorithm, const uint8_t *k, const uint8_t *iv, size_t iv_len)
 {
     static const uint32_t D[16] = {0x44d7, 0x26bc, 0x626b, 0x135e, 0x5789, 0x35e2, 0x7135, 0x09af,
                                    0x4d78, 0x2f13, 0x6bc4, 0x1af1, 0x5e26, 0x3c4d, 0x789a, 0x47ac};
-    uint64_t half[2];
+    uint64_t first, second;
 
     if (iv_len == GM_ZUC_IV5_LEN) { /* each half is COUNT and BEARER; the algorithms differ in where DIRECTION goes */
-        uint64_t direction = given[4] >> 2 & 1;
+        uint64_t direction = iv[4] >> 2 & 1;
 
-        half[0] = half[1] = (uint64_t)gm_load_be32(given) << 32 | (uint64_t)(given[4] & 0xf8) << 24;
-        half[0] ^= algorithm == GM_ZUC_EEA3 ? direction << 26 : 0;
-        half[1] ^= algorithm == GM_ZUC_EEA3 ? direction << 26 : direction << 63 | direction << 15;
+        first = second = (uint64_t)gm_load_be32(iv) << 32 | (uint64_t)(iv[4] & 0xf8) << 24;
+        first ^= algorithm == GM_ZUC_EEA3 ? direction << 26 : 0;
+        second ^= algorithm == GM_ZUC_EEA3 ? direction << 26 : direction << 63 | direction << 15;
     } else {
-        half[0] = gm_load_be64(given);
-        half[1] = gm_load_be64(given + 8);
+        first = gm_load_be64(iv);
+        second = gm_load_be64(iv + 8);
     }
-    GM_UNROLLED (i, 16)
-        s[i] = (uint32_t)k[i] << 23 | D[i] << 8 | (uint8_t)(half[i / 8] >> (56 - i % 8 * 8));
+    load_128_half(s, k, D, first);
+    load_128_half(s + 8, k + 8, D + 8, second);
 }
 
 GM_INLINE uint32_t cell(uint32_t a, uint32_t b, uint32_t c, uint32_t d)

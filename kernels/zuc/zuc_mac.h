@@ -28,8 +28,11 @@ void gm_zuc_windows_init(gm_zuc_windows *windows, gm_zuc_algorithm algorithm, si
 /* Takes the first mask_len bytes of keystream. */
 void gm_zuc_windows_mask(gm_zuc_windows *windows, const uint8_t *keystream);
 
-/* The keystream that nbits of message need, from their first window on. */
-uint64_t gm_zuc_windows_len(const gm_zuc_windows *windows, uint64_t nbits);
+/* The keystream that nbits of message need, from their first window on. EIA3's mask is the last word of it. */
+GM_INLINE uint64_t gm_zuc_windows_len(const gm_zuc_windows *windows, uint64_t nbits)
+{
+    return 4 * (nbits / 32 + (nbits % 32 != 0)) + windows->tag_len + (windows->mask_len ? 0 : 4);
+}
 
 /* Ends the message with a tail of fewer than 128 bits, given the keystream from the tail's first window on. */
 void gm_zuc_windows_tag(gm_zuc_windows *windows, const gm_zuc_kernel *kernel, const uint8_t *tail, size_t nbits,

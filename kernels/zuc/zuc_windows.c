@@ -18,12 +18,6 @@ void gm_zuc_windows_mask(gm_zuc_windows *windows, const uint8_t *keystream)
     add_aligned(windows, keystream, windows->mask_len);
 }
 
-/* EIA3's mask is the word after those that the windows reach. */
-uint64_t gm_zuc_windows_len(const gm_zuc_windows *windows, uint64_t nbits)
-{
-    return 4 * (nbits / 32 + (nbits % 32 != 0)) + windows->tag_len + (windows->mask_len ? 0 : 4);
-}
-
 void gm_zuc_windows_tag(gm_zuc_windows *windows, const gm_zuc_kernel *kernel, const uint8_t *tail, size_t nbits,
                         const uint8_t *keystream, uint8_t *tag)
 {

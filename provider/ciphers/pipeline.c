@@ -1,5 +1,6 @@
 /* The ZUC ciphers on up to 32 messages at once: one key, and a stream for each pipe in the context's tail. */
 #include "ciphers/zuc.h"
+#include "modes/modes.h"
 #include "zuc/zuc_batch.h"
 
 enum { MAX_PIPES = 32 };
@@ -24,8 +25,7 @@ typedef struct {
     pipe_state *pipes;
     uint8_t **out;
     const uint8_t **in;
-    const size_t *len;
-    size_t done[MAX_PIPES];
+    const size_t *len, *done;
 } update;
 
 /* An ordinary init ends the pipes' messages, as a pipeline's init ends the ordinary one. */
@@ -111,8 +111,8 @@ static void job_take(gm_zuc_batch *batch, const gm_zuc_piece *piece)
     const update *u = (update *)batch;
     size_t at = u->done[piece->job] + (size_t)piece->offset;
 
-    gm_zuc_xor_piece(u->c->cipher.message.ctx.provider->backend, u->out[piece->job] + at, u->in[piece->job] + at,
-                     piece->keystream, piece->len);
+    u->c->cipher.message.ctx.provider->backend->modes->xor_bytes(u->out[piece->job] + at, u->in[piece->job] + at,
+                                                                 piece->keystream, piece->len);
 }
 
 static gm_zuc *job_keep(gm_zuc_batch *batch, size_t job)
@@ -125,7 +125,8 @@ int gm_pipeline_update(void *ctx, size_t npipes, uint8_t **out, size_t *out_len,
 {
     const gm_context *base = ctx;
     const gm_backend *backend = base->provider->backend;
-    update u = {{npipes, job_length, job_load, job_take, job_keep}, ctx, gm_context_tail(ctx), out, in, in_len, {0}};
+    size_t done[MAX_PIPES];
+    update u = {{npipes, job_length, job_load, job_take, job_keep}, ctx, gm_context_tail(ctx), out, in, in_len, done};
 
     if (!check_pipes(ctx, npipes))
         return 0;
@@ -135,11 +136,11 @@ int gm_pipeline_update(void *ctx, size_t npipes, uint8_t **out, size_t *out_len,
         if (!gm_check_input(base, in[i], in_len[i]) ||
             !gm_check_room(base, out[i], room ? room[i] : in_len[i], in_len[i]))
             return 0;
-    for (size_t i = 0; i < npipes; i++)
-        if (u.pipes[i].loaded) {
-            u.done[i] = gm_min(in_len[i], u.pipes[i].zuc.nspare);
-            gm_zuc_xor(&u.pipes[i].zuc, backend->zuc, out[i], in[i], u.done[i]);
-        }
+    for (size_t i = 0; i < npipes; i++) {
+        done[i] = u.pipes[i].loaded ? gm_min(in_len[i], u.pipes[i].zuc.nspare) : 0;
+        if (done[i])
+            gm_zuc_xor(&u.pipes[i].zuc, backend->zuc, out[i], in[i], done[i]);
+    }
     gm_zuc_run_batch(&u.batch, backend);
     memmove(out_len, in_len, npipes * sizeof *out_len);
     return 1;
