@@ -1,5 +1,6 @@
 /* SM4-GCM, SM4-CCM and 256-NCA6: tags, state between messages, limits, and TLS 1.2 records. */
 #include <openssl/core_dispatch.h>
+#include <openssl/err.h>
 #include <openssl/proverr.h>
 #include <openssl/provider.h>
 
@@ -20,11 +21,6 @@ static bool is_sm4_aead(const algorithm *a)
 
 /* The reasons are the default provider's, and its GCM and CCM have this one for most failures. */
 enum { FAILED = PROV_R_CIPHER_OPERATION_FAILED };
-
-static int wrong_tag_reason(const algorithm *a)
-{
-    return is_ccm(a) ? FAILED : PROV_R_BAD_DECRYPT;
-}
 
 /* GCM has one reason for every misuse of the tag parameter. */
 static int tag_reason(const algorithm *a, int reason)
@@ -56,7 +52,10 @@ static void check_rejected_with_flip(stream *s, uint8_t *byte)
 
     *byte ^= flip;
     check_ok(stream_start(s));
-    check_refused(stream_finish(s), wrong_tag_reason(m->algorithm), "tag");
+    if (m->algorithm->zuc || is_ccm(m->algorithm))
+        check_refused(stream_finish(s), m->algorithm->zuc ? PROV_R_BAD_DECRYPT : FAILED, "tag");
+    else
+        check(!stream_finish(s) && ERR_peek_error() == 0);
     if (is_ccm(m->algorithm))
         check(all_bytes_are(m->out, m->len, 0));
     *byte ^= flip;
@@ -147,7 +146,10 @@ static void misuse_tags(const algorithm *a)
         if (len_in(len, a->mode == EVP_CIPH_GCM_MODE ? LENS(1, 16) : a->tag_lens))
             check_ok(set_tag(&s, m.tag, len));
         else
-            check_refused(set_tag(&s, m.tag, len), tag_reason(a, PROV_R_INVALID_TAG_LENGTH), "tag");
+            check_refused(set_tag(&s, m.tag, len),
+                          !len || a->mode != EVP_CIPH_GCM_MODE ? tag_reason(a, PROV_R_INVALID_TAG_LENGTH)
+                                                               : PROV_R_FAILED_TO_GET_PARAMETER,
+                          "tag");
     }
     check_ok(stream_start(&s));
     stream_check(&s);
@@ -421,7 +423,7 @@ static void exchange_records(const algorithm *a)
 
         memcpy(damaged, record, RECORD_LEN);
         damaged[random_below(RECORD_LEN)] ^= 1;
-        check_refused(process_record(&receiver, damaged), wrong_tag_reason(a), "tag");
+        check_refused(process_record(&receiver, damaged), FAILED, "tag");
         check(all_bytes_are(damaged + EXPLICIT_LEN, PAYLOAD_LEN, 0));
         check(process_record(&receiver, record) == PAYLOAD_LEN);
         check_bytes(payload, m.plaintext, PAYLOAD_LEN);

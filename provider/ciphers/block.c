@@ -10,7 +10,7 @@ typedef struct {
     uint8_t original_iv[GM_MAX_BLOCK_LEN];
     uint8_t held[GM_MAX_BLOCK_LEN]; /* ECB and CBC: an unfinished block, or the last whole one of a padded decryption */
     size_t nheld, iv_len;
-    bool has_key, padding;
+    bool has_key, has_iv, padding;
 } block_context;
 
 static bool is_padded_mode(const gm_context *ctx)
@@ -48,8 +48,9 @@ static bool init(gm_context *ctx, const uint8_t *key, const uint8_t *iv, size_t 
         memset(c->original_iv, 0, sizeof c->original_iv);
         gm_copy_block(c->original_iv, iv, iv_len);
         c->iv_len = iv_len;
+        c->has_iv = true;
     }
-    if (iv || mode != EVP_CIPH_CTR_MODE) /* with no new IV, a counter goes on */
+    if (iv || (c->has_iv && mode != EVP_CIPH_CTR_MODE)) /* with no new IV, a counter goes on */
         memcpy(c->stream.iv, c->original_iv, sizeof c->original_iv);
     if (key) {
         block->kernel->set_key(block, key);

@@ -156,6 +156,14 @@ int gm_ccm_cipher_update(void *ctx, uint8_t *out, size_t *out_len, size_t room, 
     return 1;
 }
 
+int gm_ccm_cipher_one_shot(void *ctx, uint8_t *out, size_t *out_len, size_t room, const uint8_t *in, size_t in_len)
+{
+    if (!gm_ccm_cipher_update(ctx, out, out_len, room, in, in_len))
+        return 0;
+    *out_len = in_len; /* even of a TLS record that has shrunk */
+    return 1;
+}
+
 /* A message that has had no text by now is an empty one, and a decryption still has to check its tag. */
 int gm_ccm_cipher_final(void *ctx, uint8_t *out, size_t *out_len, size_t room)
 {
@@ -165,7 +173,7 @@ int gm_ccm_cipher_final(void *ctx, uint8_t *out, size_t *out_len, size_t room)
     *out_len = 0;
     if (!c->has_key)
         return refuse(c, "has no key");
-    if (c->record.expected)
+    if (c->record.expected && c->state != DONE)
         return tls_record(c, out, out_len, NULL, 0);
     if (c->state == FORGED)
         return refuse(c, "found a wrong tag");
@@ -201,7 +209,7 @@ int gm_ccm_cipher_get_params(void *ctx, OSSL_PARAM params[])
 
     if (gm_cipher_answer_lengths(ctx, params, c->nonce_len, &ok))
         return ok;
-    return gm_cipher_answer_iv(ctx, params, c->nonce, c->nonce_len) &&
+    return gm_aead_answer_iv(ctx, params, c->nonce, c->nonce_len) &&
            gm_answer_uint(c->ctx.provider, params, OSSL_CIPHER_PARAM_AEAD_TAGLEN, c->tag_len) &&
            gm_answer_uint(c->ctx.provider, params, OSSL_CIPHER_PARAM_AEAD_TLS1_AAD_PAD, c->record.tag_len) &&
            (!tag || give_tag(c, tag));

@@ -53,12 +53,12 @@ GM_DECLARE_KIND(gcm_cipher);
 GM_DECLARE_KIND(ccm_cipher);
 GM_DECLARE_KIND(zuc_cipher);
 GM_DECLARE_KIND(nca6);
-OSSL_FUNC_cipher_cipher_fn gm_block_one_shot, gm_gcm_cipher_one_shot, gm_nca6_one_shot;
+OSSL_FUNC_cipher_cipher_fn gm_block_one_shot, gm_gcm_cipher_one_shot, gm_ccm_cipher_one_shot, gm_nca6_one_shot;
 
 #define GM_BLOCK_FUNCTIONS GM_KIND_FUNCTIONS(block, gm_block_one_shot)
 #define GM_XTS_FUNCTIONS GM_KIND_FUNCTIONS(xts_cipher, gm_xts_cipher_update)
 #define GM_GCM_FUNCTIONS GM_KIND_FUNCTIONS(gcm_cipher, gm_gcm_cipher_one_shot)
-#define GM_CCM_FUNCTIONS GM_KIND_FUNCTIONS(ccm_cipher, gm_ccm_cipher_update)
+#define GM_CCM_FUNCTIONS GM_KIND_FUNCTIONS(ccm_cipher, gm_ccm_cipher_one_shot)
 #define GM_ZUC_FUNCTIONS GM_KIND_FUNCTIONS(zuc_cipher, gm_zuc_cipher_update)
 #define GM_NCA6_FUNCTIONS GM_KIND_FUNCTIONS(nca6, gm_nca6_one_shot)
 

@@ -16,6 +16,7 @@ typedef struct {
     size_t iv_len;
     size_t tag_len;    /* 0 until there is a tag */
     bool tag_to_check; /* the caller has given it, and no final has used it */
+    bool tag_to_give;  /* it is that of the latest message */
     bool has_key, iv_is_random;
     bool iv_counts; /* TLS: the IV has a fixed part, and its last 8 bytes count records */
     gm_tls_record record;
@@ -72,6 +73,7 @@ static void start(gcm_context *c)
 {
     gm_gcm_start(&c->gcm, c->iv, c->iv_len);
     c->state = IN_MESSAGE;
+    c->tag_to_give = false;
 }
 
 /* An encryption that was given no IV gets a random one. */
@@ -117,7 +119,7 @@ static bool check_tag(gcm_context *c, const uint8_t *received, size_t len)
     gm_gcm_tag(&c->gcm, gm_context_tail(&c->ctx), tag);
     bool right = gm_equal(tag, received, len);
     gm_wipe(tag, sizeof tag);
-    return right || GM_REFUSE(&c->ctx, PROV_R_BAD_DECRYPT, "found a wrong tag");
+    return right;
 }
 
 static bool tls_record(gcm_context *c, uint8_t *record, size_t *out_len, const uint8_t *in, size_t len)
@@ -134,38 +136,45 @@ static bool tls_record(gcm_context *c, uint8_t *record, size_t *out_len, const u
         gm_gcm_text(&c->gcm, block, c->ctx.encrypt, text, text, text_len);
         if (c->ctx.encrypt)
             gm_gcm_tag(&c->gcm, block, text + text_len);
-        else if (!(ok = check_tag(c, text + text_len, TAG_LEN)))
+        else if (!(ok = check_tag(c, text + text_len, TAG_LEN) || refuse(c, "found a wrong tag")))
             gm_wipe(text, text_len);
         *out_len = c->ctx.encrypt ? len : text_len;
+        c->tag_len = TAG_LEN;
+        c->tag_to_check = false;
     }
     c->state = IV_SPENT;
     c->record.expected = false;
     return ok;
 }
 
-int gm_gcm_cipher_update(void *ctx, uint8_t *out, size_t *out_len, size_t room, const uint8_t *in, size_t in_len)
+static bool take_data(gm_context *ctx, uint8_t *out, size_t *out_len, size_t room, const uint8_t *in, size_t in_len)
 {
-    gcm_context *c = ctx;
+    gcm_context *c = (gcm_context *)ctx;
 
-    *out_len = 0;
-    if (in_len == 0)
-        return 1;
     if (!gm_check_input(ctx, in, in_len) || (out && !gm_check_room(ctx, out, room, in_len)))
-        return 0;
+        return false;
     if (c->record.expected)
         return tls_record(c, out, out_len, in, in_len);
     if (!enter_message(c))
-        return 0;
+        return false;
     if (!out && c->gcm.text_len)
         return refuse(c, "takes associated data before the text");
     if (in_len > (out ? GM_GCM_MAX_TEXT_LEN - c->gcm.text_len : GM_GCM_MAX_AAD_LEN - c->gcm.aad_len))
         return refuse(c, "was given more than one message can hold");
+    if (in_len == 0)
+        return true;
     if (out)
         gm_gcm_text(&c->gcm, gm_context_tail(ctx), c->ctx.encrypt, out, in, in_len);
     else
         gm_gcm_aad(&c->gcm, in, in_len);
     *out_len = in_len;
-    return 1;
+    return true;
+}
+
+int gm_gcm_cipher_update(void *ctx, uint8_t *out, size_t *out_len, size_t room, const uint8_t *in, size_t in_len)
+{
+    *out_len = 0;
+    return in_len == 0 || take_data(ctx, out, out_len, room, in, in_len);
 }
 
 int gm_gcm_cipher_final(void *ctx, uint8_t *out, size_t *out_len, size_t room)
@@ -182,17 +191,23 @@ int gm_gcm_cipher_final(void *ctx, uint8_t *out, size_t *out_len, size_t room)
         return GM_REFUSE(&c->ctx, PROV_R_TAG_NOT_SET, "was given no tag to check");
     c->state = IV_SPENT;
     c->tag_to_check = false;
+    /* A wrong tag raises no error: an empty queue is how some callers tell a forgery from a fault. */
     if (!c->ctx.encrypt)
         return check_tag(c, c->tag, c->tag_len);
     gm_gcm_tag(&c->gcm, gm_context_tail(ctx), c->tag);
     c->tag_len = TAG_LEN;
+    c->tag_to_give = true;
     return 1;
 }
 
 int gm_gcm_cipher_one_shot(void *ctx, uint8_t *out, size_t *out_len, size_t room, const uint8_t *in, size_t in_len)
 {
-    return in ? gm_gcm_cipher_update(ctx, out, out_len, room, in, in_len)
-              : gm_gcm_cipher_final(ctx, out, out_len, room);
+    if (!in)
+        return gm_gcm_cipher_final(ctx, out, out_len, room);
+    if (!take_data(ctx, out, out_len, room, in, in_len))
+        return 0;
+    *out_len = in_len; /* even of a TLS record that has shrunk */
+    return 1;
 }
 
 const OSSL_PARAM *gm_gcm_cipher_gettable(void *ctx, void *provider)
@@ -209,16 +224,17 @@ const OSSL_PARAM *gm_gcm_cipher_gettable(void *ctx, void *provider)
     return LIST;
 }
 
-static bool check_tag_len(const gm_context *ctx, size_t len)
+static bool check_tag_len(const gm_context *ctx, int reason, size_t len)
 {
-    return gm_check_len_in(ctx, PROV_R_INVALID_TAG, "tag", (2U << TAG_LEN) - 2, len);
+    return gm_check_len_in(ctx, reason, "tag", (2U << TAG_LEN) - 2, len);
 }
 
 static bool give_tag(gcm_context *c, OSSL_PARAM *p)
 {
-    if (!c->ctx.encrypt || !c->tag_len)
+    if (!c->ctx.encrypt || !c->tag_to_give)
         return GM_REFUSE(&c->ctx, PROV_R_INVALID_TAG, "gives a tag after the final of an encryption");
-    return check_tag_len(&c->ctx, p->data_size) && gm_param_write_octets(c->ctx.provider, p, c->tag, p->data_size);
+    return check_tag_len(&c->ctx, PROV_R_INVALID_TAG, p->data_size) &&
+           gm_param_write_octets(c->ctx.provider, p, c->tag, p->data_size);
 }
 
 int gm_gcm_cipher_get_params(void *ctx, OSSL_PARAM params[])
@@ -236,7 +252,7 @@ int gm_gcm_cipher_get_params(void *ctx, OSSL_PARAM params[])
     OSSL_PARAM *tag = gm_param_find(params, OSSL_CIPHER_PARAM_AEAD_TAG);
     OSSL_PARAM *next_iv = gm_param_find(params, OSSL_CIPHER_PARAM_AEAD_TLS1_GET_IV_GEN);
 
-    return gm_cipher_answer_iv(ctx, params, c->iv, c->iv_len) &&
+    return gm_aead_answer_iv(ctx, params, c->iv, c->iv_len) &&
            gm_answer_uint(provider, params, OSSL_CIPHER_PARAM_AEAD_TAGLEN, c->tag_len ? c->tag_len : TAG_LEN) &&
            gm_answer_uint(provider, params, OSSL_CIPHER_PARAM_AEAD_TLS1_AAD_PAD, c->record.tag_len) &&
            gm_answer_uint(provider, params, IV_GENERATED, c->iv_is_random) && (!tag || give_tag(c, tag)) &&
@@ -259,13 +275,15 @@ const OSSL_PARAM *gm_gcm_cipher_settable(void *ctx, void *provider)
 
 static bool set_tag(gcm_context *c, const OSSL_PARAM *p)
 {
-    if (!gm_param_is_octets(c->ctx.provider, p) || !check_tag_len(&c->ctx, p->data_size))
+    if (!gm_param_is_octets(c->ctx.provider, p) ||
+        !check_tag_len(&c->ctx, p->data_size ? PROV_R_FAILED_TO_GET_PARAMETER : PROV_R_INVALID_TAG, p->data_size))
         return false;
     if (c->ctx.encrypt)
         return GM_REFUSE(&c->ctx, PROV_R_INVALID_TAG, "takes a tag only to decrypt");
     memcpy(c->tag, p->data, p->data_size);
     c->tag_len = p->data_size;
     c->tag_to_check = true;
+    c->tag_to_give = false;
     return true;
 }
 

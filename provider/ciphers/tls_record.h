@@ -1,4 +1,4 @@
-/* What GCM and CCM share to protect a TLS 1.2 record, which is an explicit IV, the text and the tag, in place. */
+/* What GCM and CCM share, which is mostly the TLS 1.2 record: an explicit IV, the text and the tag, in place. */
 #ifndef GM_TLS_RECORD_H
 #define GM_TLS_RECORD_H
 
@@ -12,8 +12,21 @@ typedef struct gm_tls_record {
     size_t tag_len;
 } gm_tls_record;
 
-/* Takes `tlsaad`. Its length field counts the explicit IV, and the tag too in a decryption, which the MAC's does not.
- */
+/* Answers `iv` and `updated-iv`. These two modes have a reason of their own for a short buffer. */
+GM_INLINE bool gm_aead_answer_iv(const gm_context *ctx, OSSL_PARAM params[], const uint8_t *iv, size_t iv_len)
+{
+    const OSSL_PARAM *asked[] = {gm_param_find(params, OSSL_CIPHER_PARAM_IV),
+                                 gm_param_find(params, OSSL_CIPHER_PARAM_UPDATED_IV)};
+
+    for (size_t i = 0; i < GM_COUNT(asked); i++)
+        if (asked[i] && asked[i]->data && asked[i]->data_type == OSSL_PARAM_OCTET_STRING &&
+            asked[i]->data_size < iv_len)
+            return GM_REFUSEF(ctx, PROV_R_INVALID_IV_LENGTH, "has a %zu-byte IV, and room for %zu", iv_len,
+                              asked[i]->data_size);
+    return gm_cipher_answer_iv(ctx, params, iv, iv_len);
+}
+
+/* Takes `tlsaad`. Its length field counts the explicit IV, and a decryption's tag; the one that is MACed does not. */
 GM_INLINE bool gm_tls_record_expect(gm_tls_record *record, const gm_context *ctx, const OSSL_PARAM *p, size_t tag_len,
                                     int reason)
 {
