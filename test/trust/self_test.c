@@ -105,10 +105,10 @@ static gm_block_kernel wrap_block_kernel(gm_block_kernel kernel)
     return kernel;
 }
 
-static void xor_blocks(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
+static void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
 {
-    real->modes->xor_blocks(out, a, b, len);
-    spoil("xor_blocks", 0, true, out + len - 1);
+    real->modes->xor_bytes(out, a, b, len);
+    spoil("xor_bytes", 0, true, out + len - 1);
 }
 
 static void counters(uint8_t *out, const uint8_t *first, size_t block_len, size_t len)
@@ -153,7 +153,7 @@ static void run_lanes(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t ns
 const gm_backend *__wrap_gm_backend_select(const char *cap)
 {
     static const gm_polyval_kernel POLYVAL = {absorb};
-    static const gm_mode_kernel MODES = {xor_blocks, counters, tweaks};
+    static const gm_mode_kernel MODES = {xor_bytes, counters, tweaks};
 
     (void)cap;
     faulty_sm4 = wrap_block_kernel(*real->sm4);
@@ -217,7 +217,7 @@ static void provider_refuses_each_fault(void **state)
     check(loads_with("none", 0));
     expect_block_refusals(real->sm4, 0, 1);
     expect_block_refusals(real->ublock, 1, 3);
-    expect_refusals("xor_blocks", 0, 1);
+    expect_refusals("xor_bytes", 0, 1);
     for (size_t i = 0; i < GM_COUNT(WITH_TWO_CASES); i++)
         expect_refusals(WITH_TWO_CASES[i], 0, 2);
     expect_refusals("run_lanes", 0, real->zuc->run_lanes ? real->zuc->nlanes : 0);
