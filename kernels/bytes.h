@@ -74,16 +74,22 @@ GM_INLINE void gm_store_be32(uint8_t *p, uint32_t x)
     memcpy(p, &x, sizeof x);
 }
 
+/* Converts either way between a number and its big-endian form in memory. */
+GM_INLINE uint64_t gm_big_endian64(uint64_t x)
+{
+    return GM_LITTLE_ENDIAN ? __builtin_bswap64(x) : x;
+}
+
 GM_INLINE uint64_t gm_load_be64(const uint8_t *p)
 {
     uint64_t x;
     memcpy(&x, p, sizeof x);
-    return GM_LITTLE_ENDIAN ? __builtin_bswap64(x) : x;
+    return gm_big_endian64(x);
 }
 
 GM_INLINE void gm_store_be64(uint8_t *p, uint64_t x)
 {
-    x = GM_LITTLE_ENDIAN ? __builtin_bswap64(x) : x;
+    x = gm_big_endian64(x);
     memcpy(p, &x, sizeof x);
 }
 

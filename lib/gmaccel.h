@@ -55,8 +55,8 @@ typedef struct gmaccel_packet {
     uint64_t nbits;
 } gmaccel_packet;
 
-/* Encrypts or decrypts, with a tag_len of 0, or computes tags of tag_len bytes. A tag may be written anywhere, even
- * over its own message. Compare a received tag in constant time. */
+/* Encrypts or decrypts, with a tag_len of 0, or computes tags of tag_len bytes. Compare a received tag in constant
+ * time. */
 gmaccel_status gmaccel_zuc(gmaccel_algorithm algorithm, size_t tag_len, const gmaccel_packet *packets, size_t count,
                            size_t *bad_index);
 
@@ -83,8 +83,9 @@ gmaccel_status gmaccel_iv_128(uint8_t iv[5], uint32_t count, unsigned bearer, un
 gmaccel_status gmaccel_iv_256(uint8_t iv[16], uint32_t count, unsigned bearer, unsigned direction,
                               const uint8_t *extra_iv);
 
-/* The name of the back end in use. It is chosen at the first call, and the environment variable GMACCEL_BACKEND caps
- * it as it does the provider's; an unknown name caps nothing. Only "portable" is not constant-time. */
+/* The back end whose ZUC code is in use, as the provider's `zuc=` names it. It is chosen at the first call, and the
+ * environment variable GMACCEL_BACKEND caps it as it does the provider's; an unknown name caps nothing. Only "portable"
+ * is not constant-time. */
 const char *gmaccel_backend(void);
 
 #ifdef __cplusplus

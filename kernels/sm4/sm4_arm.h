@@ -8,7 +8,7 @@
 #include "simd/batch.h"
 #include "sm4/sm4.h"
 
-enum { SM4_BATCH_NBLOCKS = 8, SM4_STEPS = GM_SM4_ROUNDS / 4 };
+enum { SM4_BATCH_NBLOCKS = 8, SM4_CONSTANT_TIME = true, SM4_STEPS = GM_SM4_ROUNDS / 4 };
 
 static const v128 REVERSE_WORDS = {12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3};
 

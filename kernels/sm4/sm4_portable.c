@@ -37,7 +37,7 @@ GM_INLINE uint32_t round_function(uint32_t early, uint32_t x, size_t round)
            gm_pin32(T[1][x >> 8 & 255] ^ T[2][x >> 16 & 255]);
 }
 
-static void set_key(gm_block *block, const uint8_t *key)
+static void sm4_set_key(gm_block *block, const uint8_t *key)
 {
     uint32_t *rk = ((gm_sm4 *)block)->rk, k[4];
 
@@ -67,8 +67,8 @@ GM_INLINE void crypt_block(const gm_block *block, size_t order, uint32_t x[4])
     }
 }
 
-GM_INLINE void parallel(const gm_block *block, size_t order, uint8_t *out, const uint8_t *in, const uint8_t *mask,
-                        size_t len)
+GM_INLINE void sm4_parallel(const gm_block *block, size_t order, uint8_t *out, const uint8_t *in, const uint8_t *mask,
+                            size_t len)
 {
     for (size_t at = 0; at < len; at += GM_SM4_BLOCK_LEN) {
         uint32_t x[4];
@@ -81,21 +81,32 @@ GM_INLINE void parallel(const gm_block *block, size_t order, uint8_t *out, const
     }
 }
 
-static void encrypt(gm_block *block, uint8_t *out, const uint8_t *in, const uint8_t *mask, size_t len)
+GM_NOINLINE void sm4_chain(const gm_block *block, sm4_feedback mode, uint8_t *iv, uint8_t *out, const uint8_t *in,
+                           size_t len)
 {
-    parallel(block, SM4_ENCRYPT, out, in, mask, len);
+    uint32_t x[4];
+
+    GM_UNROLLED (j, 4)
+        x[j] = gm_load_be32(iv + 4 * j);
+    for (size_t at = 0; at < len; at += GM_SM4_BLOCK_LEN) {
+        if (mode == SM4_CBC)
+            GM_UNROLLED (j, 4)
+                x[j] ^= gm_load_be32(in + at + 4 * j);
+        crypt_block(block, SM4_ENCRYPT, x);
+        GM_UNROLLED (j, 4) {
+            uint32_t y = mode == SM4_CBC ? x[j] : x[j] ^ gm_load_be32(in + at + 4 * j);
+
+            if (mode == SM4_CFB)
+                x[j] = y;
+            if (out)
+                gm_store_be32(out + at + 4 * j, y);
+        }
+    }
+    GM_UNROLLED (j, 4)
+        gm_store_be32(iv + 4 * j, x[j]);
 }
 
-static void decrypt(gm_block *block, uint8_t *out, const uint8_t *in, const uint8_t *mask, size_t len)
-{
-    parallel(block, SM4_DECRYPT, out, in, mask, len);
-}
+enum { SM4_BATCH_NBLOCKS = 1, SM4_CONSTANT_TIME = false };
+#include "sm4/sm4_row.h"
 
-const gm_block_kernel gm_sm4_portable = {
-    .backend = "portable",
-    .constant_time = false,
-    .batch_nblocks = 1,
-    .set_key = set_key,
-    .encrypt = encrypt,
-    .decrypt = decrypt,
-};
+const gm_block_kernel gm_sm4_portable = SM4_ROW("portable");

@@ -1,4 +1,4 @@
-/* The row of a constant-time SM4 kernel, over its sm4_set_key(), sm4_parallel(), sm4_chain() and SM4_BATCH_NBLOCKS. */
+/* An SM4 kernel's row, over its sm4_set_key(), sm4_parallel(), sm4_chain(), SM4_BATCH_NBLOCKS and SM4_CONSTANT_TIME. */
 #ifndef GM_SM4_ROW_H
 #define GM_SM4_ROW_H
 
@@ -27,11 +27,11 @@ static void sm4_ofb(gm_block *block, uint8_t *iv, uint8_t *out, const uint8_t *i
     sm4_chain(block, SM4_OFB, iv, out, in, len);
 }
 
-#define SM4_ROW(name)                                                                                         \
-    {                                                                                                         \
-        .backend = (name), .constant_time = true, .batch_nblocks = SM4_BATCH_NBLOCKS, .set_key = sm4_set_key, \
-        .encrypt = sm4_encrypt, .decrypt = sm4_decrypt, .cbc_encrypt = sm4_cbc_encrypt,                       \
-        .cfb_encrypt = sm4_cfb_encrypt, .ofb = sm4_ofb                                                        \
+#define SM4_ROW(name)                                                                                           \
+    {                                                                                                           \
+        .backend = (name), .constant_time = SM4_CONSTANT_TIME, .batch_nblocks = SM4_BATCH_NBLOCKS,              \
+        .set_key = sm4_set_key, .encrypt = sm4_encrypt, .decrypt = sm4_decrypt, .cbc_encrypt = sm4_cbc_encrypt, \
+        .cfb_encrypt = sm4_cfb_encrypt, .ofb = sm4_ofb                                                          \
     }
 
 #endif

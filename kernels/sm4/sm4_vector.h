@@ -180,7 +180,7 @@ GM_INLINE void sm4_parallel(const gm_block *block, size_t order, uint8_t *out, c
         sm4_short(sm4, order, out + at, in + at, mask_after(mask, at), len - at);
 }
 
-#define SM4_BATCH_NBLOCKS (MAX_SLICE_WAYS * SLICES_LEN / GM_SM4_BLOCK_LEN)
+enum { SM4_BATCH_NBLOCKS = MAX_SLICE_WAYS * SLICES_LEN / GM_SM4_BLOCK_LEN, SM4_CONSTANT_TIME = true };
 #include "sm4/sm4_row.h"
 
 #endif

@@ -161,12 +161,31 @@ GM_INLINE void sliced_last_key(vec x[2][8], const sliced_round *last, ublock_dir
     }
 }
 
+/* Transposes the 8x8 bits in each byte position. */
+GM_INLINE void transpose_bits(vec x[8])
+{
+    static const uint8_t MASK[3] = {0x55, 0x33, 0x0f};
+
+    GM_UNROLLED (pass, 3)
+        GM_UNROLLED (i, 8) {
+            unsigned distance = 1U << pass;
+            if (i & distance)
+                continue;
+            vec differ = (vec_shr32(x[i], distance) ^ x[i + distance]) & MASK[pass];
+            x[i + distance] ^= differ;
+            x[i] ^= vec_shl32(differ, distance);
+        }
+}
+
 GM_INLINE void sliced_crypt(vec state[2][8], const sliced_round *rounds, size_t nrounds, ublock_direction direction)
 {
     vec x[2][8];
 
-    GM_UNROLLED (i, 16)
-        x[i / 8][i % 8] = state[i / 8][i % 8];
+    GM_UNROLLED (side, 2) {
+        GM_UNROLLED (i, 8)
+            x[side][i] = state[side][i];
+        transpose_bits(x[side]);
+    }
     if (direction == UBLOCK_DECRYPT)
         sliced_last_key(x, rounds + nrounds, direction);
     for (size_t r = 0; r < nrounds; r++) {
@@ -189,31 +208,10 @@ GM_INLINE void sliced_crypt(vec state[2][8], const sliced_round *rounds, size_t 
     }
     if (direction == UBLOCK_ENCRYPT)
         sliced_last_key(x, rounds + nrounds, direction);
-    GM_UNROLLED (i, 16)
-        state[i / 8][i % 8] = x[i / 8][i % 8];
-}
-
-/* Transposes the 8x8 bits in each byte position of both halves. */
-GM_NOINLINE void transpose_bits(vec state[2][8])
-{
-    static const uint8_t MASK[3] = {0x55, 0x33, 0x0f};
-
-    for (size_t side = 0; side < 2; side++) {
-        vec x[8];
-
+    GM_UNROLLED (side, 2) {
+        transpose_bits(x[side]);
         GM_UNROLLED (i, 8)
-            x[i] = state[side][i];
-        GM_UNROLLED (pass, 3)
-            GM_UNROLLED (i, 8) {
-                unsigned distance = 1U << pass;
-                if (i & distance)
-                    continue;
-                vec differ = (vec_shr32(x[i], distance) ^ x[i + distance]) & MASK[pass];
-                x[i + distance] ^= differ;
-                x[i] ^= vec_shl32(differ, distance);
-            }
-        GM_UNROLLED (i, 8)
-            state[side][i] = x[i];
+            state[side][i] = x[side][i];
     }
 }
 
@@ -234,12 +232,10 @@ GM_INLINE void sort_halves(vec pair[2], size_t width, bool back)
 
 GM_NOINLINE void sliced_batch(vec state[2][8], const sliced_round *rounds, size_t nrounds, ublock_direction direction)
 {
-    transpose_bits(state);
     if (direction == UBLOCK_ENCRYPT)
         sliced_crypt(state, rounds, nrounds, UBLOCK_ENCRYPT);
     else
         sliced_crypt(state, rounds, nrounds, UBLOCK_DECRYPT);
-    transpose_bits(state);
 }
 
 /* Takes all of the message but a tail that suits the narrow kernel, and returns how much that was. */
@@ -251,7 +247,7 @@ GM_INLINE size_t ublock_sliced(gm_ublock *ublock, ublock_direction direction, si
     size_t at = 0;
 
     for (; at + MIN_SLICED_LEN <= len; at += SLICED_LEN) {
-        for (size_t i = 0; i < 8; i++) {
+        GM_UNROLLED (i, 8) {
             vec pair[2] = {batch_load(in + at, len - at, 2 * i), batch_load(in + at, len - at, 2 * i + 1)};
 
             sort_halves(pair, width, false);
@@ -259,7 +255,7 @@ GM_INLINE size_t ublock_sliced(gm_ublock *ublock, ublock_direction direction, si
                 state[side][i] = pair[side];
         }
         sliced_batch(state, rounds, ublock->rounds, direction);
-        for (size_t i = 0; i < 8; i++) {
+        GM_UNROLLED (i, 8) {
             vec pair[2] = {state[LEFT][i], state[RIGHT][i]};
 
             sort_halves(pair, width, true);

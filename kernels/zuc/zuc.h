@@ -94,10 +94,23 @@ GM_INLINE bool gm_len_in(size_t len, uint32_t set)
 }
 
 /* False for a 25-byte IV whose last eight bytes do not all fit in six bits. */
-bool gm_zuc_iv_in_range(const uint8_t *iv, size_t iv_len);
+GM_INLINE bool gm_zuc_iv_in_range(const uint8_t *iv, size_t iv_len)
+{
+    return iv_len != 25 || (gm_load_be64(iv + 17) & 0xc0c0c0c0c0c0c0c0) == 0;
+}
 
-/* False for an IV of NIA6 or NCA6 whose first byte is neither zero nor the code of this tag length. */
-bool gm_zuc_iv_fits_tag(gm_zuc_algorithm algorithm, const uint8_t *iv, size_t tag_len);
+/* The first byte of the IV of NEA6, NIA6 or NCA6. */
+GM_INLINE uint8_t gm_zuc_tag_code(gm_zuc_algorithm algorithm, size_t tag_len)
+{
+    return (uint8_t)(tag_len << 3 | (algorithm == GM_ZUC_NCA6) << 2);
+}
+
+/* False for an IV of NIA6 or NCA6 whose first byte is neither zero nor that code. */
+GM_INLINE bool gm_zuc_iv_fits_tag(gm_zuc_algorithm algorithm, const uint8_t *iv, size_t tag_len)
+{
+    return (algorithm != GM_ZUC_NIA6 && algorithm != GM_ZUC_NCA6) || iv[0] == 0 ||
+           iv[0] == gm_zuc_tag_code(algorithm, tag_len);
+}
 
 /* What 3GPP builds an IV from. */
 typedef struct gm_zuc_iv_fields {

@@ -117,11 +117,12 @@ typedef struct {
 static stretch refill(scheduler *s)
 {
     stretch next = {0, 0, LANE_PIECE_LEN / 4, false};
+    bool more = true;
 
     for (size_t lane = 0, nlanes = s->kernel->nlanes; lane < nlanes; lane++) {
         task *t = &s->tasks[lane];
 
-        if (!t->left && next_task(s, t))
+        if (!t->left && more && (more = next_task(s, t)))
             gm_zuc_lane_write(&s->lanes, lane, &s->zuc.state);
         s->lanes.mixing[lane] = t->nmix ? UINT32_MAX : 0;
         if (!t->left)
@@ -172,8 +173,10 @@ static void run_in_lanes(scheduler *s)
             gm_zuc_lane_read(&s->zuc.state, &s->lanes, lane);
             run_alone(s, &s->tasks[lane]);
         }
-    for (size_t lane = 0; lane < nlanes; lane++)
-        gm_wipe(s->buffer + lane * GM_ZUC_LANE_STRIDE, GM_ZUC_HISTORY_LEN + longest);
+    /* Only what was used, in pieces small enough to be inlined. The wipe that follows keeps these stores alive. */
+    for (size_t at = 0; at < GM_ZUC_HISTORY_LEN + longest; at += GM_ZUC_HISTORY_LEN)
+        for (size_t lane = 0; lane < nlanes; lane++)
+            memset(s->buffer + lane * GM_ZUC_LANE_STRIDE + at, 0, GM_ZUC_HISTORY_LEN);
     gm_wipe(&s->lanes, sizeof s->lanes);
 }
 

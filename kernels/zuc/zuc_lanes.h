@@ -23,23 +23,19 @@ GM_INLINE void row_store(uint32_t *row, size_t set, vec_u32 x)
     vec_store(row + SET_LANES * set, (vec)x);
 }
 
-GM_INLINE vec_u32 lanes_fold(vec_u32 x)
-{
-    return (x & ZUC_P) + (x >> 31);
-}
-
 /*
- * Delayed reduction without 64-bit elements. The sum v of the six terms is known modulo 2^32. Adding the terms with
- * their low 28 bits dropped gives q, which falls short of v / 2^31 by less than 1 + 6/8. So v - q * p is below 2^32,
- * and one fold finishes. It is positive, so the fold never gives 0.
+ * Delayed reduction without 64-bit elements. The sum v of the six terms, one of them s0 + u, is known modulo 2^32.
+ * Adding the terms with their low 28 bits dropped gives q, which falls short of v / 2^31 by less than 1 + 6/8. So
+ * v - q * p is below 2^32, and one fold finishes. It is positive, so the fold never gives 0.
  */
-GM_INLINE vec_u32 lanes_feedback(lane_row *s, size_t set, vec_u32 s15)
+GM_INLINE vec_u32 lanes_feedback(lane_row *s, size_t set, vec_u32 s15, vec_u32 u)
 {
     vec_u32 s0 = row_load(s[0], set), s4 = row_load(s[4], set), s10 = row_load(s[10], set), s13 = row_load(s[13], set);
-    vec_u32 v = s0 + (s0 << 8) + ((s4 + s10 + s10) << 20) + (s13 << 17) + (s15 << 15);
-    vec_u32 q = ((s0 >> 28) + (s0 >> 20) + (s4 >> 8) + (s10 >> 7) + (s13 >> 11) + (s15 >> 13)) >> 3;
+    vec_u32 v = (s0 << 8) + ((s4 + s10 + s10) << 20) + (s13 << 17) + (s15 << 15) + (s0 + u);
+    vec_u32 q = ((s0 >> 20) + (s4 >> 8) + (s10 >> 7) + (s13 >> 11) + (s15 >> 13) + ((s0 + u) >> 28)) >> 3;
 
-    return lanes_fold((v + q) ^ q << 31);
+    v = (v + q) ^ q << 31;
+    return (v & ZUC_P) + (v >> 31);
 }
 
 GM_INLINE vec_u32 lanes_x(vec_u32 cell, vec_u32 two_before)
@@ -108,9 +104,8 @@ GM_INLINE vec_u32 lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size
 
     lanes_fsm(&f->r1, &f->r2, row_load(y[ZUC_X1], set), row_load(y[ZUC_X2], set));
 
-    vec_u32 s15 = row_load(s[15], set), cell = lanes_feedback(s, set, s15);
-    if (any_mixing)
-        cell = lanes_fold(cell + (f->w >> 1 & row_load(lanes->mixing, set)));
+    vec_u32 s15 = row_load(s[15], set), u = any_mixing ? f->w >> 1 & row_load(lanes->mixing, set) : (vec_u32){0};
+    vec_u32 cell = lanes_feedback(s, set, s15, u);
     vec_u32 x = lanes_x(cell, row_load(s[14], set));
 
     GM_UNROLLED (copy, 2) {

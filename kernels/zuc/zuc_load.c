@@ -15,22 +15,6 @@ const gm_zuc_sizes gm_zuc_sizes_of[] = {
     [GM_ZUC_NCA6] = {32, LEN(12) | LEN(16), LENS_4_TO_16},
 };
 
-bool gm_zuc_iv_in_range(const uint8_t *iv, size_t iv_len)
-{
-    return iv_len != 25 || (gm_load_be64(iv + 17) & 0xc0c0c0c0c0c0c0c0) == 0;
-}
-
-static uint8_t tag_code(gm_zuc_algorithm algorithm, size_t tag_len)
-{
-    return (uint8_t)(tag_len << 3 | (algorithm == GM_ZUC_NCA6) << 2);
-}
-
-bool gm_zuc_iv_fits_tag(gm_zuc_algorithm algorithm, const uint8_t *iv, size_t tag_len)
-{
-    return (algorithm != GM_ZUC_NIA6 && algorithm != GM_ZUC_NCA6) || iv[0] == 0 ||
-           iv[0] == tag_code(algorithm, tag_len);
-}
-
 void gm_zuc_iv_write(uint8_t *iv, size_t iv_len, const gm_zuc_iv_fields *fields)
 {
     if (iv_len == GM_ZUC_IV5_LEN) {
@@ -54,17 +38,9 @@ void gm_zuc_iv_read(gm_zuc_iv_fields *fields, const uint8_t *iv, size_t iv_len)
         memcpy(fields->extra, iv + 2, sizeof fields->extra);
 }
 
-/* Half of the cells. Written as a loop over arrays, which compilers vectorise. */
-GM_INLINE void load_128_half(uint32_t *restrict s, const uint8_t *restrict k, const uint32_t d[8], uint64_t iv)
-{
-    uint8_t bytes[8];
-
-    gm_store_be64(bytes, iv);
-    for (size_t i = 0; i < 8; i++)
-        s[i] = (uint32_t)k[i] << 23 | d[i] << 8 | bytes[i];
-}
-
-static void load_128(uint32_t s[16], gm_zuc_algorithm algorithm, const uint8_t *k, const uint8_t *iv, size_t iv_len)
+/* The cells come from one loop over two 16-byte vectors, which is what compilers vectorise well. */
+static void load_128(uint32_t *restrict s, gm_zuc_algorithm algorithm, const uint8_t *restrict k, const uint8_t *iv,
+                     size_t iv_len)
 {
     static const uint32_t D[16] = {0x44d7, 0x26bc, 0x626b, 0x135e, 0x5789, 0x35e2, 0x7135, 0x09af,
                                    0x4d78, 0x2f13, 0x6bc4, 0x1af1, 0x5e26, 0x3c4d, 0x789a, 0x47ac};
@@ -80,8 +56,13 @@ static void load_128(uint32_t s[16], gm_zuc_algorithm algorithm, const uint8_t *
         first = gm_load_be64(iv);
         second = gm_load_be64(iv + 8);
     }
-    load_128_half(s, k, D, first);
-    load_128_half(s + 8, k + 8, D + 8, second);
+
+    uint64_t __attribute__((vector_size(16))) halves = {gm_big_endian64(first), gm_big_endian64(second)};
+    uint8_t bytes[16];
+
+    memcpy(bytes, &halves, sizeof bytes);
+    for (size_t i = 0; i < 16; i++)
+        s[i] = (uint32_t)k[i] << 23 | D[i] << 8 | bytes[i];
 }
 
 GM_INLINE uint32_t cell(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
@@ -90,7 +71,7 @@ GM_INLINE uint32_t cell(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 }
 
 /* "The ZUC-256 Stream Cipher" (2018). The IV is 17 bytes and eight 6-bit values v, which 23 bytes hold packed. */
-static void load_256(uint32_t s[16], const uint8_t *k, const uint8_t *iv, size_t iv_len, size_t tag_len)
+GM_NOINLINE void load_256(uint32_t s[16], const uint8_t *k, const uint8_t *iv, size_t iv_len, size_t tag_len)
 {
     uint64_t packed = iv_len == 23 ? gm_load_be64(iv + 15) : 0;
     uint32_t v[8];
@@ -116,7 +97,7 @@ static void load_256(uint32_t s[16], const uint8_t *k, const uint8_t *iv, size_t
 }
 
 /* 3GPP TS 35.246. The constants are the leading bits of pi. */
-static void load_256_3gpp(uint32_t s[16], const uint8_t *k, const uint8_t *given, size_t iv_len, uint8_t code)
+GM_NOINLINE void load_256_3gpp(uint32_t s[16], const uint8_t *k, const uint8_t *given, size_t iv_len, uint8_t code)
 {
     static const uint8_t D[16] = {0x64, 0x43, 0x7b, 0x2a, 0x11, 0x05, 0x51, 0x42,
                                   0x1a, 0x31, 0x18, 0x66, 0x14, 0x2e, 0x01, 0x5c};
@@ -138,7 +119,7 @@ void gm_zuc_load(gm_zuc *zuc, gm_zuc_algorithm algorithm, const uint8_t *key, co
     zuc->nspare = 0;
     zuc->nmix = algorithm >= GM_ZUC_NEA6 ? 48 : 32;
     if (algorithm >= GM_ZUC_NEA6)
-        load_256_3gpp(zuc->state.s, key, iv, iv_len, tag_code(algorithm, tag_len));
+        load_256_3gpp(zuc->state.s, key, iv, iv_len, gm_zuc_tag_code(algorithm, tag_len));
     else if (algorithm >= GM_ZUC_256)
         load_256(zuc->state.s, key, iv, iv_len, tag_len);
     else

@@ -56,7 +56,7 @@ int gm_pipeline_init(void *ctx, const uint8_t *key, size_t key_len, size_t npipe
     for (size_t i = 0; iv && i < npipes; i++) {
         if (!iv[i])
             return GM_REFUSEF(&m->ctx, PROV_R_INVALID_IV_LENGTH, "has no IV for pipe %zu", i);
-        if (!gm_zuc_message_check_iv(m, iv[i], iv_len))
+        if ((i == 0 || !gm_zuc_iv_in_range(iv[i], iv_len)) && !gm_zuc_message_check_iv(m, iv[i], iv_len))
             return 0;
     }
     if ((key && !gm_check_key_len(ctx, key_len)) || !gm_zuc_message_init(ctx, key, NULL, 0, params))
