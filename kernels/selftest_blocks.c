@@ -24,7 +24,7 @@ static const struct {
     {"uBlock-128-256", 16, 32, {0x64accd6e34cac84d, 0x384cd4ba7aeadd19}},
     {"uBlock-256-256", 32, 32, {0xd8e9351c5f4d27ea, 0x842135ca1640ad4b, 0x0ce119bc25c03e7c, 0x329ea8fe93e7bdfe}},
 };
-static const uint64_t SM4_CIPHERTEXT[2] = {0x681edf34d206965e, 0x86b3e94f536e4246};
+static const uint64_t SM4_CIPHERTEXT[4] = {0x681edf34d206965e, 0x86b3e94f536e4246};
 
 typedef struct {
     uint8_t chain[GM_MAX_BLOCK_LEN + MAX_BATCH_LEN], out[MAX_BATCH_LEN];

@@ -139,7 +139,9 @@ GM_INLINE void sliced_linear(vec x[2][8], const sliced_round *round, ublock_dire
 {
     bool encrypt = direction == UBLOCK_ENCRYPT;
 
-    GM_UNROLLED (bit, 4) {
+    GM_UNROLLED (n, 4) {
+        size_t bit = encrypt ? n : (n + 3) % 4; /* the inverse S-box starts from bits 3, 0 and 1 */
+
         if (!encrypt)
             sliced_move(&x[RIGHT][bit], round->move[direction]);
         GM_UNROLLED (i, 6) {

@@ -66,54 +66,84 @@ GM_INLINE v128 after_inversion(uint32_t bytes, uint32_t moved)
     return v128_shuffle((INVERSION_MOVES & mask) | (IOTA & ~mask), in_each_word(bytes));
 }
 
+/* One set of lanes, in the course of a step. */
+typedef struct {
+    vec_u32 r1, r2;
+    vec_u32 x0, w; /* X0, and what F returns, in the next step */
+    vec s0, s1;    /* the bytes of R1 and R2 on their way through each S-box */
+} lane_set;
+
 /*
  * Blends give U and V with their halves swapped. L1 and L2, factored as in zuc_serial.h, commute with that, and the
  * shuffles around the S-boxes undo it. Those shuffles pair up the bytes of each word by S-box, so that one vector takes
  * all the bytes for S0 and another all those for S1.
  */
-GM_INLINE void lanes_fsm(vec_u32 *r1, vec_u32 *r2, vec_u32 x1, vec_u32 x2)
+GM_INLINE void lanes_linear(lane_set *f, vec_u32 x1, vec_u32 x2)
 {
-    vec w1 = (vec)(*r1 + x1), w2 = (vec)(*r2 ^ x2);
+    vec w1 = (vec)(f->r1 + x1), w2 = (vec)(f->r2 ^ x2);
     vec u = vec_blend16(w1, w2), eu = u ^ vec_rotl32(u, 24);
     vec v = vec_blend16(w2, w1), ev = v ^ vec_rotl32(v, 8);
 
     u = vec_pick(eu ^ vec_rotl32(u ^ vec_rotl32(eu, 16), 2), in_each_word(0x01030002));
     v = vec_pick(ev ^ vec_rotl32(v ^ vec_rotl32(ev, 16), 30), in_each_word(0x00020103));
-
-    vec s1 = vec_map_inverse(vec_invert(vec_map(vec_blend16(u, v), &ZUC_S1_ENTER)), &ZUC_S1_LEAVE);
-    vec s0 = lanes_s0(vec_blend16(v, u));
-
-    *r1 = (vec_u32)vec_pick(vec_blend16(s1, s0), after_inversion(0x03010200, 0x0000ffff));
-    *r2 = (vec_u32)vec_pick(vec_blend16(s0, s1), after_inversion(0x01030002, 0xffff0000));
+    f->s1 = vec_in_order(vec_blend16(u, v));
+    f->s0 = vec_in_order(vec_blend16(v, u));
 }
 
-typedef struct {
-    vec_u32 r1, r2;
-    vec_u32 w; /* what F will return in the next step */
-} lane_set;
-
-GM_INLINE vec_u32 lanes_output(const lane_set *f, vec_u32 s15, vec_u32 s14)
+GM_INLINE void lanes_start_sboxes(lane_set *f)
 {
-    return ((vec_u32)vec_blend16((vec)s14, (vec)(s15 + s15)) ^ f->r1) + f->r2;
+    f->s1 = vec_in_order(vec_invert(vec_map(f->s1, &ZUC_S1_ENTER)));
+    f->s0 = vec_in_order(lanes_s0(f->s0));
 }
 
-/* Returns the keystream word that follows the step. */
-GM_INLINE vec_u32 lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t set, bool any_mixing)
+GM_INLINE void lanes_finish_sboxes(lane_set *f)
+{
+    vec s1 = vec_map_inverse(f->s1, &ZUC_S1_LEAVE);
+
+    f->r1 = (vec_u32)vec_in_order(vec_pick(vec_blend16(s1, f->s0), after_inversion(0x03010200, 0x0000ffff)));
+    f->r2 = (vec_u32)vec_in_order(vec_pick(vec_blend16(f->s0, s1), after_inversion(0x01030002, 0xffff0000)));
+}
+
+GM_INLINE vec_u32 lanes_x0(vec_u32 s15, vec_u32 s14)
+{
+    return (vec_u32)vec_in_order(vec_blend16((vec)s14, (vec)(s15 + s15)));
+}
+
+GM_INLINE void lanes_shift(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t set, bool any_mixing)
 {
     lane_row *s = lanes->s + head, *y = lanes->y + head;
-
-    lanes_fsm(&f->r1, &f->r2, row_load(y[ZUC_X1], set), row_load(y[ZUC_X2], set));
-
     vec_u32 s15 = row_load(s[15], set), u = any_mixing ? f->w >> 1 & row_load(lanes->mixing, set) : (vec_u32){0};
-    vec_u32 cell = lanes_feedback(s, set, s15, u);
-    vec_u32 x = lanes_x(cell, row_load(s[14], set));
+    vec_u32 cell = lanes_feedback(s, set, s15, u), x = lanes_x(cell, row_load(s[14], set));
 
     GM_UNROLLED (copy, 2) {
         row_store(s[16 * copy], set, cell);
         row_store(y[16 * copy], set, x);
     }
-    f->w = lanes_output(f, cell, s15);
-    return f->w ^ row_load(y[ZUC_X3 + 1], set);
+    f->x0 = lanes_x0(cell, s15);
+}
+
+/* Leaves the keystream words that follow the step in `words`. The stages are dealt out so that each wait in the FSM's
+ * chain has other work beside it, and the fences hold them in that order. */
+GM_INLINE void lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t nsets, bool any_mixing, uint32_t *words)
+{
+    lane_row *y = lanes->y + head;
+
+    GM_UNROLLED (set, nsets) {
+        lanes_linear(&f[set], row_load(y[ZUC_X1], set), row_load(y[ZUC_X2], set));
+        GM_FENCE();
+        lanes_shift(lanes, head, &f[set], set, any_mixing);
+        GM_FENCE();
+    }
+    GM_UNROLLED (set, nsets) {
+        lanes_start_sboxes(&f[set]);
+        GM_FENCE();
+    }
+    GM_UNROLLED (set, nsets) {
+        lanes_finish_sboxes(&f[set]);
+        f[set].w = (f[set].x0 ^ f[set].r1) + f[set].r2;
+        row_store(words, set, f[set].w ^ row_load(y[ZUC_X3 + 1], set));
+        GM_FENCE();
+    }
 }
 
 /* Four words of each stream make one lane of a transposed vector. */
@@ -133,10 +163,7 @@ GM_INLINE void lanes_loop(gm_zuc_lanes *lanes, lane_set *f, size_t nsets, uint8_
 {
     for (size_t done = 0; done < nsteps; done += GM_ZUC_LANE_STEPS) {
         GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
-            GM_UNROLLED (set, nsets) {
-                row_store(lanes->words[i], set, lanes_step(lanes, done % 16 + i, &f[set], set, any_mixing));
-                GM_FENCE();
-            }
+            lanes_step(lanes, done % 16 + i, f, nsets, any_mixing, lanes->words[i]);
         if (out)
             GM_UNROLLED (set, nsets)
                 lanes_write(out + 4 * done, lanes, set);
@@ -156,7 +183,7 @@ GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, uint8_t *out, size_t 
                 row_store(lanes->y[i], set, lanes_x(row_load(lanes->s[i], set), row_load(lanes->s[i - 2], set)));
         f[set].r1 = row_load(lanes->r1, set);
         f[set].r2 = row_load(lanes->r2, set);
-        f[set].w = lanes_output(&f[set], row_load(lanes->s[15], set), row_load(lanes->s[14], set));
+        f[set].w = (lanes_x0(row_load(lanes->s[15], set), row_load(lanes->s[14], set)) ^ f[set].r1) + f[set].r2;
     }
     if (any_mixing)
         lanes_loop(lanes, f, nsets, out, nsteps, true);
