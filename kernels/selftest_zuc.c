@@ -36,9 +36,9 @@ static bool lanes_work(const gm_zuc_kernel *kernel, size_t nlanes, uint8_t *out)
         gm_zuc_load(&zuc[lane], GM_ZUC_128, key, ZEROS, 16, 0);
         gm_zuc_lane_write(&lanes, lane, &zuc[lane].state);
     }
-    kernel->run_lanes(&lanes, nlanes, NULL, 32);
+    kernel->run_lanes(&lanes, nlanes, 32 - NWORDS, out, NWORDS); /* mixing of both kinds */
     memset(lanes.mixing, 0, sizeof lanes.mixing);
-    kernel->run_lanes(&lanes, nlanes, out, NWORDS);
+    kernel->run_lanes(&lanes, nlanes, 0, out, NWORDS);
     for (size_t lane = 0; lane < nlanes; lane++, out += GM_ZUC_LANE_STRIDE) {
         gm_zuc_xor(&zuc[lane], kernel, out, out, sizeof ZEROS);
         if (memcmp(out, ZEROS, sizeof ZEROS) != 0)

@@ -50,10 +50,11 @@ typedef struct gm_zuc_kernel {
      * `wide` the next 64 to sum[1]. len is a multiple of 16; the keystream is 8 bytes longer, or 16 if `wide`. */
     void (*hash)(uint64_t sum[2], bool wide, const uint8_t *message, const uint8_t *keystream, size_t len);
 
-    /* Advances the first nbusy lanes, and perhaps more, by nsteps, and writes each one's words to `out` unless that is
-     * NULL. What a mixing lane writes is of no use. There is no such function if nlanes is 1. */
+    /* Works on the first nbusy lanes, and perhaps more. Runs nmix mixing steps in all of them, then nsteps more that
+     * mix only where `mixing` says, and writes each lane's words from those to `out`. What a mixing lane writes is of
+     * no use. There is no such function if nlanes is 1. */
     size_t nlanes;
-    void (*run_lanes)(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t nsteps);
+    void (*run_lanes)(gm_zuc_lanes *lanes, size_t nbusy, size_t nmix, uint8_t *out, size_t nsteps);
 } gm_zuc_kernel;
 
 extern const gm_zuc_kernel gm_zuc_portable, gm_zuc_avx2, gm_zuc_vaes, gm_zuc_gfni, gm_zuc_avx512, gm_zuc_neon;

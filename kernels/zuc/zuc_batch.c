@@ -65,8 +65,8 @@ GM_INLINE gm_zuc *deliver(gm_zuc_batch *batch, task *t, size_t made)
 
     piece->last = t->left <= made;
     piece->len = piece->last ? (size_t)t->left : made;
-    if (piece->last && batch->keep) {
-        kept = batch->keep(batch, piece->job);
+    if (piece->last && batch->kept) {
+        kept = &batch->kept[piece->job];
         kept->nmix = 0;
         kept->nspare = made - piece->len;
         memcpy(kept->spare, piece->keystream + made - sizeof kept->spare, sizeof kept->spare);
@@ -110,53 +110,71 @@ static void run_alone(scheduler *s, task *t)
 /* What the lanes can do next, all together. */
 typedef struct {
     size_t nbusy, reach; /* how many lanes are busy, and how many from the first to the last of those */
-    size_t nsteps;
-    bool any_output;
+    size_t nmix;         /* the mixing steps that they all still need */
+    size_t nsteps;       /* from there to the first event */
 } stretch;
 
 static stretch refill(scheduler *s)
 {
-    stretch next = {0, 0, LANE_PIECE_LEN / 4, false};
+    stretch next = {0, 0, SIZE_MAX, 0};
+    uint64_t least_left = LANE_PIECE_LEN;
+    size_t most_mix = 0;
     bool more = true;
 
     for (size_t lane = 0, nlanes = s->kernel->nlanes; lane < nlanes; lane++) {
         task *t = &s->tasks[lane];
 
-        if (!t->left && more && (more = next_task(s, t)))
+        if (!t->left) {
+            if (!more || !(more = next_task(s, t)))
+                continue;
             gm_zuc_lane_write(&s->lanes, lane, &s->zuc.state);
-        s->lanes.mixing[lane] = t->nmix ? UINT32_MAX : 0;
-        if (!t->left)
-            continue;
-        if (t->nmix)
-            next.nsteps = gm_min(next.nsteps, t->nmix);
-        else if (t->left < 4 * next.nsteps)
-            next.nsteps = ((size_t)t->left + GRAIN_LEN - 1) / GRAIN_LEN * GM_ZUC_LANE_STEPS;
-        next.any_output |= !t->nmix;
+        }
+        least_left = t->left < least_left ? t->left : least_left;
+        most_mix = t->nmix > most_mix ? t->nmix : most_mix;
+        next.nmix = gm_min(next.nmix, t->nmix);
         next.nbusy++;
         next.reach = lane + 1;
     }
+    memset(s->lanes.mixing, 0, sizeof s->lanes.mixing);
+    if (most_mix > next.nmix) { /* out of step: a lane that goes on mixing has its event when that ends */
+        least_left = LANE_PIECE_LEN;
+        for (size_t lane = 0; lane < next.reach; lane++) {
+            const task *t = &s->tasks[lane];
+            uint64_t left = t->nmix > next.nmix ? 4 * (t->nmix - next.nmix) : t->left;
+
+            s->lanes.mixing[lane] = t->nmix > next.nmix ? UINT32_MAX : 0;
+            least_left = left && left < least_left ? left : least_left;
+        }
+    }
+    next.nsteps = ((size_t)least_left + GRAIN_LEN - 1) / GRAIN_LEN * GM_ZUC_LANE_STEPS;
     return next;
 }
 
-static void advance(scheduler *s, stretch by)
+/* Returns whether there is any work left. */
+static bool advance(scheduler *s, stretch by)
 {
-    s->kernel->run_lanes(&s->lanes, by.reach, by.any_output ? s->buffer + GM_ZUC_HISTORY_LEN : NULL, by.nsteps);
+    uint64_t any_left = s->min_len > 1 || s->next_job < s->batch->njobs;
+
+    s->kernel->run_lanes(&s->lanes, by.reach, by.nmix, s->buffer + GM_ZUC_HISTORY_LEN, by.nsteps);
     for (size_t lane = 0; lane < by.reach; lane++) {
         task *t = &s->tasks[lane];
 
-        if (t->nmix) {
-            t->nmix -= by.nsteps;
+        if (t->nmix > by.nmix) {
+            t->nmix -= by.nmix + by.nsteps;
         } else if (t->left) {
             gm_zuc *kept = deliver(s->batch, t, 4 * by.nsteps);
             if (kept)
                 gm_zuc_lane_read(&kept->state, &s->lanes, lane);
+            t->nmix = 0;
         }
+        any_left |= t->left;
     }
+    return any_left;
 }
 
 static void run_in_lanes(scheduler *s)
 {
-    size_t nlanes = s->kernel->nlanes, longest = 0;
+    size_t nlanes = s->kernel->nlanes, dirty_from = GM_ZUC_HISTORY_LEN, longest = 0;
     stretch next;
 
     for (size_t lane = 0; lane < nlanes; lane++) {
@@ -165,8 +183,10 @@ static void run_in_lanes(scheduler *s)
         s->tasks[lane].left = s->tasks[lane].nmix = 0;
     }
     while ((next = refill(s)).nbusy >= MIN_BUSY_LANES) {
-        advance(s, next);
-        longest = next.any_output && 4 * next.nsteps > longest ? 4 * next.nsteps : longest;
+        longest = 4 * next.nsteps > longest ? 4 * next.nsteps : longest;
+        if (!advance(s, next))
+            break;
+        dirty_from = 0;
     }
     for (size_t lane = 0; lane < next.reach; lane++)
         if (s->tasks[lane].left) {
@@ -174,7 +194,7 @@ static void run_in_lanes(scheduler *s)
             run_alone(s, &s->tasks[lane]);
         }
     /* Only what was used, in pieces small enough to be inlined. The wipe that follows keeps these stores alive. */
-    for (size_t at = 0; at < GM_ZUC_HISTORY_LEN + longest; at += GM_ZUC_HISTORY_LEN)
+    for (size_t at = dirty_from; at < GM_ZUC_HISTORY_LEN + longest; at += GM_ZUC_HISTORY_LEN)
         for (size_t lane = 0; lane < nlanes; lane++)
             memset(s->buffer + lane * GM_ZUC_LANE_STRIDE + at, 0, GM_ZUC_HISTORY_LEN);
     gm_wipe(&s->lanes, sizeof s->lanes);

@@ -25,8 +25,8 @@ struct gm_zuc_batch {
     /* Gives the job's generator, with no spare keystream. */
     void (*load)(gm_zuc_batch *batch, size_t job, gm_zuc *zuc);
     void (*take)(gm_zuc_batch *batch, const gm_zuc_piece *piece);
-    /* Optional: where to leave the generator after the job's last piece, so that its stream can go on. */
-    gm_zuc *(*keep)(gm_zuc_batch *batch, size_t job);
+    /* Optional: for each job, a place to leave its generator after the last piece, so that the stream can go on. */
+    gm_zuc *kept;
 };
 
 void gm_zuc_run_batch(gm_zuc_batch *batch, const gm_backend *backend);

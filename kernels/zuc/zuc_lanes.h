@@ -66,6 +66,8 @@ GM_INLINE v128 after_inversion(uint32_t bytes, uint32_t moved)
     return v128_shuffle((INVERSION_MOVES & mask) | (IOTA & ~mask), in_each_word(bytes));
 }
 
+typedef enum { NONE_MIX, SOME_MIX, ALL_MIX } lane_mixing;
+
 /* One set of lanes, in the course of a step. */
 typedef struct {
     vec_u32 r1, r2;
@@ -109,10 +111,14 @@ GM_INLINE vec_u32 lanes_x0(vec_u32 s15, vec_u32 s14)
     return (vec_u32)vec_in_order(vec_blend16((vec)s14, (vec)(s15 + s15)));
 }
 
-GM_INLINE void lanes_shift(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t set, bool any_mixing)
+GM_INLINE void lanes_shift(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t set, lane_mixing mixing)
 {
     lane_row *s = lanes->s + head, *y = lanes->y + head;
-    vec_u32 s15 = row_load(s[15], set), u = any_mixing ? f->w >> 1 & row_load(lanes->mixing, set) : (vec_u32){0};
+    vec_u32 s15 = row_load(s[15], set), u = mixing == NONE_MIX ? (vec_u32){0} : f->w >> 1;
+
+    if (mixing == SOME_MIX)
+        u &= row_load(lanes->mixing, set);
+
     vec_u32 cell = lanes_feedback(s, set, s15, u), x = lanes_x(cell, row_load(s[14], set));
 
     GM_UNROLLED (copy, 2) {
@@ -124,14 +130,15 @@ GM_INLINE void lanes_shift(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t
 
 /* Leaves the keystream words that follow the step in `words`. The stages are dealt out so that each wait in the FSM's
  * chain has other work beside it, and the fences hold them in that order. */
-GM_INLINE void lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t nsets, bool any_mixing, uint32_t *words)
+GM_INLINE void lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t nsets, lane_mixing mixing,
+                          uint32_t *words)
 {
     lane_row *y = lanes->y + head;
 
     GM_UNROLLED (set, nsets) {
         lanes_linear(&f[set], row_load(y[ZUC_X1], set), row_load(y[ZUC_X2], set));
         GM_FENCE();
-        lanes_shift(lanes, head, &f[set], set, any_mixing);
+        lanes_shift(lanes, head, &f[set], set, mixing);
         GM_FENCE();
     }
     GM_UNROLLED (set, nsets) {
@@ -141,7 +148,8 @@ GM_INLINE void lanes_step(gm_zuc_lanes *lanes, size_t head, lane_set *f, size_t 
     GM_UNROLLED (set, nsets) {
         lanes_finish_sboxes(&f[set]);
         f[set].w = (f[set].x0 ^ f[set].r1) + f[set].r2;
-        row_store(words, set, f[set].w ^ row_load(y[ZUC_X3 + 1], set));
+        if (mixing != ALL_MIX)
+            row_store(words, set, f[set].w ^ row_load(y[ZUC_X3 + 1], set));
         GM_FENCE();
     }
 }
@@ -159,19 +167,21 @@ GM_INLINE void lanes_write(uint8_t *out, const gm_zuc_lanes *lanes, size_t set)
             v128_store(out + (SET_LANES * set + 4 * lane + i) * GM_ZUC_LANE_STRIDE, vec_lane(words[i], lane));
 }
 
-GM_INLINE void lanes_loop(gm_zuc_lanes *lanes, lane_set *f, size_t nsets, uint8_t *out, size_t nsteps, bool any_mixing)
+GM_INLINE void lanes_loop(gm_zuc_lanes *lanes, lane_set *f, size_t nsets, lane_mixing mixing, size_t head, uint8_t *out,
+                          size_t nsteps)
 {
     for (size_t done = 0; done < nsteps; done += GM_ZUC_LANE_STEPS) {
         GM_UNROLLED (i, GM_ZUC_LANE_STEPS)
-            lanes_step(lanes, done % 16 + i, f, nsets, any_mixing, lanes->words[i]);
-        if (out)
+            lanes_step(lanes, (head + done) % 16 + i, f, nsets, mixing, lanes->words[i]);
+        if (mixing != ALL_MIX)
             GM_UNROLLED (set, nsets)
                 lanes_write(out + 4 * done, lanes, set);
     }
 }
 
-GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, uint8_t *out, size_t nsteps)
+GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, size_t nmix, uint8_t *out, size_t nsteps)
 {
+    size_t last_head = (nmix + nsteps) % 16;
     lane_set f[MAX_SETS];
     uint32_t any_mixing = 0;
 
@@ -185,25 +195,26 @@ GM_INLINE void run_sets(gm_zuc_lanes *lanes, size_t nsets, uint8_t *out, size_t 
         f[set].r2 = row_load(lanes->r2, set);
         f[set].w = (lanes_x0(row_load(lanes->s[15], set), row_load(lanes->s[14], set)) ^ f[set].r1) + f[set].r2;
     }
+    lanes_loop(lanes, f, nsets, ALL_MIX, 0, NULL, nmix);
     if (any_mixing)
-        lanes_loop(lanes, f, nsets, out, nsteps, true);
+        lanes_loop(lanes, f, nsets, SOME_MIX, nmix, out, nsteps);
     else
-        lanes_loop(lanes, f, nsets, out, nsteps, false);
+        lanes_loop(lanes, f, nsets, NONE_MIX, nmix, out, nsteps);
     GM_UNROLLED (set, nsets) {
-        if (nsteps % 16)
+        if (last_head)
             GM_UNROLLED (i, 16)
-                row_store(lanes->s[i], set, row_load(lanes->s[nsteps % 16 + i], set));
+                row_store(lanes->s[i], set, row_load(lanes->s[last_head + i], set));
         row_store(lanes->r1, set, f[set].r1);
         row_store(lanes->r2, set, f[set].r2);
     }
 }
 
-static void zuc_run_lanes(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t nsteps)
+static void zuc_run_lanes(gm_zuc_lanes *lanes, size_t nbusy, size_t nmix, uint8_t *out, size_t nsteps)
 {
     if (MAX_SETS > 1 && nbusy > SET_LANES)
-        run_sets(lanes, MAX_SETS, out, nsteps);
+        run_sets(lanes, MAX_SETS, nmix, out, nsteps);
     else
-        run_sets(lanes, 1, out, nsteps);
+        run_sets(lanes, 1, nmix, out, nsteps);
 }
 
 #endif

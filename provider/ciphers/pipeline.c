@@ -6,23 +6,17 @@
 enum { MAX_PIPES = 32 };
 
 typedef struct {
-    gm_zuc zuc;
-    uint8_t iv[GM_ZUC_MAX_IV_LEN];
-    bool loaded;
-} pipe_state;
-
-typedef struct {
     gm_zuc_cipher cipher;
     size_t npipes; /* 0 when there are no IVs */
     size_t iv_len;
-    bool taken_data;
+    uint32_t loaded; /* a bit for each pipe that has had data, and so has a generator in the tail */
+    uint8_t iv[MAX_PIPES][GM_ZUC_MAX_IV_LEN];
 } pipeline_context;
 
 /* One update. Each pipe's first `done` bytes came from keystream that was left over. */
 typedef struct {
     gm_zuc_batch batch;
     pipeline_context *c;
-    pipe_state *pipes;
     uint8_t **out;
     const uint8_t **in;
     const size_t *len, *done;
@@ -46,11 +40,10 @@ int gm_pipeline_init(void *ctx, const uint8_t *key, size_t key_len, size_t npipe
 {
     pipeline_context *c = ctx;
     gm_zuc_message *m = ctx;
-    pipe_state *pipes = gm_context_tail(ctx);
 
-    if (c->taken_data || iv || npipes != c->npipes)
+    if (c->loaded || iv || npipes != c->npipes)
         c->npipes = 0;
-    c->taken_data = false;
+    c->loaded = 0;
     if (npipes == 0 || npipes > MAX_PIPES)
         return GM_REFUSEF(&m->ctx, PROV_R_INVALID_DATA, "takes 1 to %d pipes, got %zu", MAX_PIPES, npipes);
     for (size_t i = 0; iv && i < npipes; i++) {
@@ -65,13 +58,15 @@ int gm_pipeline_init(void *ctx, const uint8_t *key, size_t key_len, size_t npipe
     if (!iv)
         return 1;
     for (size_t i = 0; i < npipes; i++) {
-        memcpy(pipes[i].iv, iv[i], iv_len);
-        pipes[i].loaded = false;
+        if (iv_len == GM_ZUC_IV5_LEN) /* at a constant length, the copy needs no call */
+            memcpy(c->iv[i], iv[i], GM_ZUC_IV5_LEN);
+        else
+            memcpy(c->iv[i], iv[i], iv_len);
     }
     c->npipes = npipes;
     c->iv_len = iv_len;
-    if (m->ctx.tail_used < npipes * sizeof *pipes)
-        m->ctx.tail_used = npipes * sizeof *pipes;
+    if (m->ctx.tail_used < npipes * sizeof(gm_zuc))
+        m->ctx.tail_used = npipes * sizeof(gm_zuc);
     return 1;
 }
 
@@ -97,13 +92,12 @@ static void job_load(gm_zuc_batch *batch, size_t job, gm_zuc *zuc)
 {
     const update *u = (update *)batch;
     const gm_zuc_message *m = &u->c->cipher.message;
-    pipe_state *pipe = &u->pipes[job];
 
-    if (pipe->loaded)
-        *zuc = pipe->zuc;
+    if (u->c->loaded >> job & 1)
+        *zuc = batch->kept[job];
     else
-        gm_zuc_load(zuc, m->ctx.algorithm->zuc, m->key, pipe->iv, u->c->iv_len, 0);
-    pipe->loaded = u->c->taken_data = true;
+        gm_zuc_load(zuc, m->ctx.algorithm->zuc, m->key, u->c->iv[job], u->c->iv_len, 0);
+    u->c->loaded |= UINT32_C(1) << job;
 }
 
 static void job_take(gm_zuc_batch *batch, const gm_zuc_piece *piece)
@@ -115,18 +109,13 @@ static void job_take(gm_zuc_batch *batch, const gm_zuc_piece *piece)
                                                                  piece->keystream, piece->len);
 }
 
-static gm_zuc *job_keep(gm_zuc_batch *batch, size_t job)
-{
-    return &((update *)batch)->pipes[job].zuc;
-}
-
 int gm_pipeline_update(void *ctx, size_t npipes, uint8_t **out, size_t *out_len, const size_t *room, const uint8_t **in,
                        const size_t *in_len)
 {
     const gm_context *base = ctx;
     const gm_backend *backend = base->provider->backend;
     size_t done[MAX_PIPES];
-    update u = {{npipes, job_length, job_load, job_take, job_keep}, ctx, gm_context_tail(ctx), out, in, in_len, done};
+    update u = {{npipes, job_length, job_load, job_take, gm_context_tail(ctx)}, ctx, out, in, in_len, done};
 
     if (!check_pipes(ctx, npipes))
         return 0;
@@ -137,9 +126,9 @@ int gm_pipeline_update(void *ctx, size_t npipes, uint8_t **out, size_t *out_len,
             !gm_check_room(base, out[i], room ? room[i] : in_len[i], in_len[i]))
             return 0;
     for (size_t i = 0; i < npipes; i++) {
-        done[i] = u.pipes[i].loaded ? gm_min(in_len[i], u.pipes[i].zuc.nspare) : 0;
+        done[i] = u.c->loaded >> i & 1 ? gm_min(in_len[i], u.batch.kept[i].nspare) : 0;
         if (done[i])
-            gm_zuc_xor(&u.pipes[i].zuc, backend->zuc, out[i], in[i], done[i]);
+            gm_zuc_xor(&u.batch.kept[i], backend->zuc, out[i], in[i], done[i]);
     }
     gm_zuc_run_batch(&u.batch, backend);
     memmove(out_len, in_len, npipes * sizeof *out_len);
@@ -160,6 +149,6 @@ int gm_pipeline_final(void *ctx, size_t npipes, uint8_t **out, size_t *out_len, 
 }
 
 const gm_kind GM_PIPELINE_KIND = {.head_size = sizeof(pipeline_context),
-                                  .tail_size = MAX_PIPES * sizeof(pipe_state),
+                                  .tail_size = MAX_PIPES * sizeof(gm_zuc),
                                   .set_up = gm_zuc_message_set_up,
                                   .init = init_single};

@@ -143,11 +143,10 @@ static void hash(uint64_t sum[2], bool wide, const uint8_t *message, const uint8
     spoil("hash", wide, len > 16, &sum[wide]);
 }
 
-static void run_lanes(gm_zuc_lanes *lanes, size_t nbusy, uint8_t *out, size_t nsteps)
+static void run_lanes(gm_zuc_lanes *lanes, size_t nbusy, size_t nmix, uint8_t *out, size_t nsteps)
 {
-    real->zuc->run_lanes(lanes, nbusy, out, nsteps);
-    if (out)
-        spoil("run_lanes", fault_case, fault_case < nbusy, out + fault_case * GM_ZUC_LANE_STRIDE + 4 * nsteps - 1);
+    real->zuc->run_lanes(lanes, nbusy, nmix, out, nsteps);
+    spoil("run_lanes", fault_case, fault_case < nbusy, out + fault_case * GM_ZUC_LANE_STRIDE + 4 * nsteps - 1);
 }
 
 const gm_backend *__wrap_gm_backend_select(const char *cap)
