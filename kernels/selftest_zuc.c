@@ -47,10 +47,10 @@ static bool lanes_work(const gm_zuc_kernel *kernel, size_t nlanes, uint8_t *out)
     return true;
 }
 
-/* ETSI SAGE's test set 1 for ZUC-128: the key and IV are zeros. */
+/* ETSI SAGE's test set 1 for ZUC-128, cut short of a whole word: the key and IV are zeros. */
 static bool cipher_works(const gm_zuc_kernel *kernel)
 {
-    uint8_t text[8] = {0x27, 0xbe, 0xde, 0x74, 0x01, 0x80, 0x82, 0xda};
+    uint8_t text[7] = {0x27, 0xbe, 0xde, 0x74, 0x01, 0x80, 0x82};
     gm_zuc zuc;
 
     gm_zuc_load(&zuc, GM_ZUC_128, ZEROS, ZEROS, 16, 0);

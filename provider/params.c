@@ -77,7 +77,7 @@ static bool write_copy(const gm_provider *provider, OSSL_PARAM *p, const void *d
     if (p->data && p->data_size < len)
         return REFUSE(provider, PROV_R_FAILED_TO_SET_PARAMETER, "%s is %zu bytes, and there is room for %zu", p->key,
                       len, p->data_size);
-    if (p->data)
+    if (p->data && len)
         memcpy(p->data, data, len);
     return true;
 }

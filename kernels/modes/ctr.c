@@ -37,6 +37,8 @@ static void ctr(gm_block *block, gm_stream *stream, bool wrap32, uint8_t *tag_ma
 
         if (!tag_mask && made <= rest) {
             block->kernel->encrypt(block, out + at, buffer, in + at, made);
+            if (stream->secret_counter)
+                gm_wipe(buffer, made + GM_CHUNK_SLACK);
             at += made;
             continue;
         }
@@ -52,7 +54,7 @@ static void ctr(gm_block *block, gm_stream *stream, bool wrap32, uint8_t *tag_ma
             stream->used = n & (block_len - 1);
             at += n;
         }
-        gm_wipe(buffer, made);
+        gm_wipe(buffer, made + (stream->secret_counter ? GM_CHUNK_SLACK : 0));
     }
 }
 

@@ -22,6 +22,7 @@ static void finish_hash(gm_polyval *ghash, uint64_t aad_len, uint64_t text_len, 
 
 void gm_gcm_start(gm_gcm *gcm, const uint8_t *iv, size_t iv_len)
 {
+    gcm->counter.secret_counter = iv_len != 12; /* it is then a hash of the IV, and would give H away */
     if (iv_len == 12) {
         memcpy(gcm->counter.iv, iv, 12);
         gm_store_be32(gcm->counter.iv + 12, 1);

@@ -30,6 +30,7 @@ typedef struct gm_stream {
     uint8_t iv[GM_MAX_BLOCK_LEN];        /* the next counter, or the feedback register */
     uint8_t keystream[GM_MAX_BLOCK_LEN]; /* CTR's, for an unfinished block */
     size_t used;                         /* the bytes of that block that are done */
+    bool secret_counter;                 /* CTR must then wipe its copies of the counter */
 } gm_stream;
 
 void gm_cfb(gm_block *block, gm_stream *stream, bool encrypt, uint8_t *out, const uint8_t *in, size_t len);

@@ -30,8 +30,8 @@ static const v128 SERIAL_BYTE_AT = {0, 2, 6, 1, 0, 2, 6, 1, 0, 2, 6, 1, 0, 2, 6,
 GM_INLINE v128 serial_round(v128 early, v128 t)
 {
     v128 sums = v128_aes_round(t);
-    v128 forward = v128_shuffle(v128_map_sparse(sums, &SM4_MIX_FORWARD), SERIAL_SUM_AT);
-    v128 backward = v128_shuffle(v128_map_sparse(sums, &SM4_MIX_BACKWARD), SERIAL_SUM_AT + 8);
+    v128 forward = v128_shuffle(v128_pin(v128_map_sparse(sums, &SM4_MIX_FORWARD)), SERIAL_SUM_AT);
+    v128 backward = v128_shuffle(v128_pin(v128_map_sparse(sums, &SM4_MIX_BACKWARD)), SERIAL_SUM_AT + 8);
 
     return v128_pin(early ^ forward) ^ backward;
 }
@@ -125,9 +125,9 @@ GM_NOINLINE void sm4_chain(const gm_block *block, sm4_feedback mode, uint8_t *iv
 GM_INLINE v128 key_round(v128 early, v128 t)
 {
     v128 y = v128_invert(t);
-    v128 k3 = v128_shuffle(v128_map_inverse(y, &SM4_KEY_3), byte_rotation(3));
-    v128 k2 = v128_shuffle(v128_map_inverse(y, &SM4_KEY_2), byte_rotation(2));
-    v128 k1 = v128_shuffle(v128_map_inverse(y, &SM4_KEY_1), byte_rotation(1));
+    v128 k3 = v128_shuffle(v128_pin(v128_map_inverse(y, &SM4_KEY_3)), byte_rotation(3));
+    v128 k2 = v128_shuffle(v128_pin(v128_map_inverse(y, &SM4_KEY_2)), byte_rotation(2));
+    v128 k1 = v128_shuffle(v128_pin(v128_map_inverse(y, &SM4_KEY_1)), byte_rotation(1));
 
     return v128_pin(v128_pin(v128_pin(early ^ k3) ^ k2) ^ v128_map_inverse(y, &SM4_KEY_0)) ^ k1;
 }

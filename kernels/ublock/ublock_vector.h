@@ -12,8 +12,13 @@
 
 #include "ublock/ublock_narrow.h"
 
-/* Shorter messages are quicker on the narrow kernel. */
-enum { MIN_SLICED_LEN = 7 * VEC_LEN, SLICED_LEN = 16 * VEC_LEN };
+enum { SLICED_LEN = 16 * VEC_LEN };
+
+/* Shorter messages are quicker on the narrow kernel, whose decryption has the longer chain of dependencies. */
+GM_INLINE size_t min_sliced_len(ublock_direction direction)
+{
+    return direction == UBLOCK_ENCRYPT ? 7 * VEC_LEN : 5 * VEC_LEN + 1;
+}
 
 /* In a half, vectors 0 to 3 are the low nibbles' bits and 4 to 7 the high nibbles'. */
 enum { LOW = 0, HIGH = 4 };
@@ -248,7 +253,7 @@ GM_INLINE size_t ublock_sliced(gm_ublock *ublock, ublock_direction direction, si
     vec state[2][8];
     size_t at = 0;
 
-    for (; at + MIN_SLICED_LEN <= len; at += SLICED_LEN) {
+    for (; at + min_sliced_len(direction) <= len; at += SLICED_LEN) {
         GM_UNROLLED (i, 8) {
             vec pair[2] = {batch_load(in + at, len - at, 2 * i), batch_load(in + at, len - at, 2 * i + 1)};
 
@@ -274,7 +279,7 @@ GM_INLINE void ublock_parallel(gm_block *block, ublock_direction direction, size
 {
     size_t at = 0;
 
-    if (len >= MIN_SLICED_LEN)
+    if (len >= min_sliced_len(direction))
         at = ublock_sliced((gm_ublock *)block, direction, width, out, in, mask, len);
     if (at < len)
         ublock_narrow((gm_ublock *)block, direction, width, out + at, in + at, mask_after(mask, at), len - at);

@@ -43,8 +43,9 @@ typedef struct gm_zuc_kernel {
     const char *backend;
     bool constant_time;
 
-    /* Runs nmix mixing steps, then writes nwords words of in ^ keystream. A NULL `in` is zeros. */
-    void (*run)(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords);
+    /* Runs nmix mixing steps, then writes nwords words of in ^ keystream, and then one word of plain keystream to
+     * `extra` unless that is NULL. A NULL `in` is zeros. */
+    void (*run)(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords, uint8_t *extra);
 
     /* The sum behind the MACs: for each set bit i of the message, adds keystream bits i to i + 63 to sum[0], and if
      * `wide` the next 64 to sum[1]. len is a multiple of 16; the keystream is 8 bytes longer, or 16 if `wide`. */
@@ -101,16 +102,16 @@ GM_INLINE bool gm_zuc_iv_in_range(const uint8_t *iv, size_t iv_len)
 }
 
 /* The first byte of the IV of NEA6, NIA6 or NCA6. */
-GM_INLINE uint8_t gm_zuc_tag_code(gm_zuc_algorithm algorithm, size_t tag_len)
+GM_INLINE uint8_t gm_zuc_tag_code(gm_zuc_algorithm variant, size_t tag_len)
 {
-    return (uint8_t)(tag_len << 3 | (algorithm == GM_ZUC_NCA6) << 2);
+    return (uint8_t)(tag_len << 3 | (variant == GM_ZUC_NCA6) << 2);
 }
 
 /* False for an IV of NIA6 or NCA6 whose first byte is neither zero nor that code. */
-GM_INLINE bool gm_zuc_iv_fits_tag(gm_zuc_algorithm algorithm, const uint8_t *iv, size_t tag_len)
+GM_INLINE bool gm_zuc_iv_fits_tag(gm_zuc_algorithm variant, const uint8_t *iv, size_t tag_len)
 {
-    return (algorithm != GM_ZUC_NIA6 && algorithm != GM_ZUC_NCA6) || iv[0] == 0 ||
-           iv[0] == gm_zuc_tag_code(algorithm, tag_len);
+    return (variant != GM_ZUC_NIA6 && variant != GM_ZUC_NCA6) || iv[0] == 0 ||
+           iv[0] == gm_zuc_tag_code(variant, tag_len);
 }
 
 /* What 3GPP builds an IV from. */

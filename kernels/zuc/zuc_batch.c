@@ -95,7 +95,7 @@ static void run_alone(scheduler *s, task *t)
     while (t->left) {
         size_t nwords = t->left < LONE_PIECE_LEN ? ((size_t)t->left + 3) / 4 : LONE_PIECE_LEN / 4;
 
-        s->kernel->run(&s->zuc.state, t->nmix, t->piece.keystream, NULL, nwords);
+        s->kernel->run(&s->zuc.state, t->nmix, t->piece.keystream, NULL, nwords, NULL);
         longest = longest ? longest : 4 * nwords;
         t->nmix = 0;
 

@@ -24,8 +24,9 @@ GM_INLINE uint32_t substitute(uint32_t x)
     return (S[0][x & 255] | S[3][x >> 24]) | (S[1][x >> 8 & 255] | S[2][x >> 16 & 255]);
 }
 
-/* Returns the window after the step. L1 and L2 share a sum of two rotations between two of their terms. */
-GM_INLINE const uint32_t *step(generator *g, uint32_t ring[32], bool mixing)
+/* Returns the keystream word that follows the step. L1 and L2 share a sum of two rotations between two of their terms.
+ */
+GM_INLINE uint32_t step(generator *g, uint32_t ring[32], bool mixing)
 {
     uint32_t *s = ring + g->head, s14 = g->s15;
     uint32_t w1 = g->r1 + zuc_x(s, ZUC_X1), w2 = g->r2 ^ zuc_x(s, ZUC_X2);
@@ -37,10 +38,10 @@ GM_INLINE const uint32_t *step(generator *g, uint32_t ring[32], bool mixing)
     s[0] = s[16] = g->s15 = zuc_feedback(s, s14, mixing ? g->w >> 1 : 0);
     g->w = (zuc_x0(g->s15, s14) ^ g->r1) + g->r2;
     g->head = (g->head + 1) % 16;
-    return s + 1;
+    return g->w ^ zuc_x(s + 1, ZUC_X3);
 }
 
-static void run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords)
+static void run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords, uint8_t *extra)
 {
     generator g = {0, state->s[15], state->r1, state->r2, (zuc_x0(state->s[15], state->s[14]) ^ state->r1) + state->r2};
     size_t in_step = in ? 4 : 0;
@@ -49,10 +50,10 @@ static void run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *i
     memcpy(ring, state->s, sizeof state->s);
     for (; nmix; nmix--)
         step(&g, ring, true);
-    for (in = in ? in : ZUC_NO_INPUT; nwords; nwords--, in += in_step, out += 4) {
-        const uint32_t *s = step(&g, ring, false);
-        gm_store_be32(out, gm_load_be32(in) ^ g.w ^ zuc_x(s, ZUC_X3));
-    }
+    for (in = in ? in : ZUC_NO_INPUT; nwords; nwords--, in += in_step, out += 4)
+        gm_store_be32(out, gm_load_be32(in) ^ step(&g, ring, false));
+    if (extra)
+        gm_store_be32(extra, step(&g, ring, false));
     memcpy(state->s, ring + g.head, sizeof state->s);
     state->r1 = g.r1;
     state->r2 = g.r2;

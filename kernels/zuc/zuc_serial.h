@@ -80,7 +80,7 @@ GM_INLINE uint32_t serial_step(serial_generator *g, serial_rings *rings, bool mi
     return g->w ^ (uint32_t)(x[ZUC_X3 + 1] >> 32);
 }
 
-static void zuc_run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords)
+static void zuc_run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords, uint8_t *extra)
 {
     uint64_t r1_r2 = (uint64_t)state->r2 << 32 | state->r1;
     serial_generator g = {0, state->s[15], serial_output(r1_r2, state->s[15], state->s[14]), {0}};
@@ -97,6 +97,8 @@ static void zuc_run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_
         serial_step(&g, &rings, true);
     for (in = in ? in : ZUC_NO_INPUT; nwords; nwords--, in += in_step, out += 4)
         gm_store_be32(out, gm_load_be32(in) ^ serial_step(&g, &rings, false));
+    if (extra)
+        gm_store_be32(extra, serial_step(&g, &rings, false));
 
     r1_r2 = ((v128_u64)g.r)[0] ^ rings.x[g.head + ZUC_X2];
     memcpy(state->s, rings.s + g.head, sizeof state->s);

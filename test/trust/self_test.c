@@ -131,9 +131,9 @@ static void absorb(gm_polyval *hash, const uint8_t *blocks, size_t len)
 }
 
 /* Its cases are bare keystream, and keystream added to an input. */
-static void run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords)
+static void run(gm_zuc_state *state, size_t nmix, uint8_t *out, const uint8_t *in, size_t nwords, uint8_t *extra)
 {
-    real->zuc->run(state, nmix, out, in, nwords);
+    real->zuc->run(state, nmix, out, in, nwords, extra);
     spoil("run", in != NULL, nwords > 0, out);
 }
 
