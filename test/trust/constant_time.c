@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "gmaccel.h"
+#include "polyval/polyval.h"
 #include "sm4/sm4.h"
 #include "support/data.h"
 #include "support/walk.h"
@@ -21,6 +22,10 @@
 
 #ifdef GM_MEMORY_SANITIZER
 #include <sanitizer/msan_interface.h>
+
+/* It does not move marks with the bytes of a vector shuffle, so it can lose those of a message that fills no register.
+ */
+enum { MIN_TRACKED_LEN = 64 };
 
 static void mark_secret(const void *bytes, size_t len)
 {
@@ -33,6 +38,8 @@ static bool is_marked(const uint8_t *byte)
 }
 #else
 #include <valgrind/memcheck.h>
+
+enum { MIN_TRACKED_LEN = 1 };
 
 static void mark_secret(const void *bytes, size_t len)
 {
@@ -59,9 +66,9 @@ static const char *verdict_name(verdict v)
 static workload work;
 
 /* If the marking were lost on the way, the tool would be blind from there on. */
-static void require_mark(const uint8_t *output, size_t len)
+static void require_mark(const uint8_t *output, size_t message_len)
 {
-    if (len && !is_marked(output))
+    if (message_len >= MIN_TRACKED_LEN && !is_marked(output))
         _exit(MARK_LOST);
 }
 
@@ -80,6 +87,19 @@ static bool use_library(const void *backend_name)
     while (run_library_workload(&work, number))
         number++;
     return number > GMACCEL_256_NCA6 && strcmp(gmaccel_backend(), backend_name) == 0;
+}
+
+/* On its own, since in the portable back end every algorithm that uses it leaks for another reason. */
+static bool use_ghash(const void *kernel)
+{
+    gm_polyval hash;
+
+    gm_polyval_reset(&hash);
+    gm_ghash_set_key(&hash, kernel, work.key);
+    gm_polyval_update(&hash, work.data, 1000);
+    gm_polyval_pad(&hash);
+    require_mark(hash.y, 1000);
+    return true;
 }
 
 static verdict watch(bool (*use)(const void *), const void *argument, uint8_t *secret, size_t secret_len, bool quiet)
@@ -133,12 +153,13 @@ static bool check_backend(OSSL_provider_init_fn *entry, const gm_backend *backen
         return false;
     }
     for (size_t i = 0; i < loaded.nalgorithms; i++) {
-        const algorithm *a = &loaded.algorithms[i];
+        const core_algorithm *a = &loaded.algorithms[i];
 
         nfailed += !behaves(a->name, use_algorithm, a, is_promised(backend, a->name));
         nleaky += !is_promised(backend, a->name);
     }
     nfailed += !behaves("libgmaccel", use_library, backend->name, backend->zuc->constant_time);
+    nfailed += !behaves("GHASH", use_ghash, backend->polyval, true);
     nleaky += !backend->zuc->constant_time;
     printf("%s: %zu algorithms and libgmaccel, of which %zu must be caught using tables: %zu failed\n", backend->name,
            loaded.nalgorithms, nleaky, nfailed);

@@ -106,7 +106,7 @@ static const OSSL_DISPATCH *find(const OSSL_DISPATCH *functions, int id)
     return functions;
 }
 
-static void bind_cipher(algorithm *a, const OSSL_DISPATCH *f)
+static void bind_cipher(core_algorithm *a, const OSSL_DISPATCH *f)
 {
     a->newctx = OSSL_FUNC_cipher_newctx(find(f, OSSL_FUNC_CIPHER_NEWCTX));
     a->dupctx = OSSL_FUNC_cipher_dupctx(find(f, OSSL_FUNC_CIPHER_DUPCTX));
@@ -139,7 +139,7 @@ static void bind_cipher(algorithm *a, const OSSL_DISPATCH *f)
 }
 
 /* A MAC does not report the length of its key. */
-static size_t accepted_key_len(const algorithm *a)
+static size_t accepted_key_len(const core_algorithm *a)
 {
     static const uint8_t key[MAX_KEY_LEN];
     void *ctx = a->newctx(a->provider_ctx);
@@ -152,7 +152,7 @@ static size_t accepted_key_len(const algorithm *a)
     return len;
 }
 
-static void bind_mac(algorithm *a, const OSSL_DISPATCH *f)
+static void bind_mac(core_algorithm *a, const OSSL_DISPATCH *f)
 {
     a->is_mac = true;
     a->newctx = OSSL_FUNC_mac_newctx(find(f, OSSL_FUNC_MAC_NEWCTX));
@@ -170,7 +170,7 @@ static void bind_mac(algorithm *a, const OSSL_DISPATCH *f)
     a->key_len = accepted_key_len(a);
 }
 
-static void add_algorithms(provider *p, int operation, void (*bind)(algorithm *, const OSSL_DISPATCH *))
+static void add_algorithms(provider *p, int operation, void (*bind)(core_algorithm *, const OSSL_DISPATCH *))
 {
     const OSSL_DISPATCH *query = find(p->functions, OSSL_FUNC_PROVIDER_QUERY_OPERATION);
     int no_cache;
@@ -180,9 +180,9 @@ static void add_algorithms(provider *p, int operation, void (*bind)(algorithm *,
         if (p->nalgorithms == MAX_ALGORITHMS)
             abort();
 
-        algorithm *a = &p->algorithms[p->nalgorithms++];
+        core_algorithm *a = &p->algorithms[p->nalgorithms++];
 
-        *a = (algorithm){.row = row, .provider_ctx = p->ctx};
+        *a = (core_algorithm){.row = row, .provider_ctx = p->ctx};
         (void)snprintf(a->name, sizeof a->name, "%.*s", (int)strcspn(row->algorithm_names, ":"), row->algorithm_names);
         bind(a, row->implementation);
     }
@@ -214,22 +214,22 @@ void core_unload(provider *loaded)
     OSSL_FUNC_provider_teardown(find(loaded->functions, OSSL_FUNC_PROVIDER_TEARDOWN))(loaded->ctx);
 }
 
-bool set_number(const algorithm *a, void *ctx, const char *name, size_t value)
+bool set_number(const core_algorithm *a, void *ctx, const char *name, size_t value)
 {
     return a->set(ctx, (OSSL_PARAM[]){OSSL_PARAM_size_t(name, &value), OSSL_PARAM_END});
 }
 
-bool set_bytes(const algorithm *a, void *ctx, const char *name, const void *bytes, size_t len)
+bool set_bytes(const core_algorithm *a, void *ctx, const char *name, const void *bytes, size_t len)
 {
     return a->set(ctx, (OSSL_PARAM[]){OSSL_PARAM_octet_string(name, (void *)bytes, len), OSSL_PARAM_END});
 }
 
-bool get_bytes(const algorithm *a, void *ctx, const char *name, void *bytes, size_t len)
+bool get_bytes(const core_algorithm *a, void *ctx, const char *name, void *bytes, size_t len)
 {
     return a->get(ctx, (OSSL_PARAM[]){OSSL_PARAM_octet_string(name, bytes, len), OSSL_PARAM_END});
 }
 
-size_t get_number(const algorithm *a, void *ctx, const char *name)
+size_t get_number(const core_algorithm *a, void *ctx, const char *name)
 {
     size_t value = 0;
 

@@ -17,7 +17,7 @@ typedef int pipeline_update_fn(void *ctx, size_t npipes, uint8_t **out, size_t *
 typedef int pipeline_final_fn(void *ctx, size_t npipes, uint8_t **out, size_t *out_len, const size_t *out_size);
 
 /* A row of the provider's table of ciphers or of MACs. Functions that it lacks are NULL. */
-typedef struct algorithm {
+typedef struct core_algorithm {
     const OSSL_ALGORITHM *row;
     char name[32];
     bool is_mac;
@@ -48,7 +48,7 @@ typedef struct algorithm {
     OSSL_FUNC_mac_init_fn *mac_init;
     OSSL_FUNC_mac_update_fn *mac_update;
     OSSL_FUNC_mac_final_fn *mac_final;
-} algorithm;
+} core_algorithm;
 
 enum { MAX_ALGORITHMS = 64, MAX_KEY_LEN = 64 };
 
@@ -57,7 +57,7 @@ typedef struct provider {
     const OSSL_DISPATCH *functions;
     const char *buildinfo;
     size_t nalgorithms;
-    algorithm algorithms[MAX_ALGORITHMS];
+    core_algorithm algorithms[MAX_ALGORITHMS];
 } provider;
 
 /* What the provider has asked of the core, and how the core is to answer. */
@@ -79,9 +79,9 @@ bool core_load(provider *loaded, OSSL_provider_init_fn *entry, const char *backe
 void core_unload(provider *loaded);
 
 /* One parameter at a time. */
-bool set_number(const algorithm *a, void *ctx, const char *name, size_t value);
-bool set_bytes(const algorithm *a, void *ctx, const char *name, const void *bytes, size_t len);
-bool get_bytes(const algorithm *a, void *ctx, const char *name, void *bytes, size_t len);
-size_t get_number(const algorithm *a, void *ctx, const char *name);
+bool set_number(const core_algorithm *a, void *ctx, const char *name, size_t value);
+bool set_bytes(const core_algorithm *a, void *ctx, const char *name, const void *bytes, size_t len);
+bool get_bytes(const core_algorithm *a, void *ctx, const char *name, void *bytes, size_t len);
+size_t get_number(const core_algorithm *a, void *ctx, const char *name);
 
 #endif

@@ -160,6 +160,19 @@ static void a_tag_serves_one_message(void **state)
     check_refused(update(out, ciphertext, LEN), FAILED, "tag before");
 }
 
+/* Pads the associated data there, and so makes a tag that is not GCM's. */
+static void gcm_ignores_an_empty_one_shot(void **state)
+{
+    (void)state;
+    for (int empty = 0; empty < 2; empty++) {
+        start("SM4-GCM", 1);
+        check_ok(update(NULL, plaintext, 5));
+        check(!empty || EVP_Cipher(ctx, out, plaintext, 0) == 0);
+        check_ok(update(NULL, plaintext, 5) && final() && ctrl(EVP_CTRL_AEAD_GET_TAG, TAG_LEN, empty ? out : tag));
+    }
+    check_bytes(out, tag, TAG_LEN);
+}
+
 /* Writes out of bounds. */
 static void gcm_refuses_a_fixed_part_longer_than_the_iv(void **state)
 {
@@ -229,6 +242,7 @@ int main(void)
         cmocka_unit_test(gcm_needs_an_iv_after_a_new_key_in_mid_message),
         cmocka_unit_test(gcm_message_ends_at_a_wrong_tag),
         cmocka_unit_test(a_tag_serves_one_message),
+        cmocka_unit_test(gcm_ignores_an_empty_one_shot),
         cmocka_unit_test(gcm_refuses_a_fixed_part_longer_than_the_iv),
         cmocka_unit_test(ccm_lengths_may_follow_the_key),
         cmocka_unit_test(ccm_takes_a_new_nonce_at_once),

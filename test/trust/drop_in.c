@@ -25,7 +25,8 @@ static struct model {
     /* GCM and CCM */
     bool begun; /* this IV has been used */
     bool over;  /* the default provider would go on with this message, and gmaccel would not */
-    bool has_aad, has_text;
+    bool has_aad, has_text, length_given;
+    size_t length;
     bool old_length; /* the default provider's CCM still has the length, and with it the nonce, of an earlier message */
     bool tag_to_check; /* set, and not yet used */
     bool stale_tag;    /* the default provider holds a tag that is not this message's */
@@ -80,7 +81,7 @@ static void init(bool naming_cipher, const uint8_t *key, const uint8_t *iv, bool
     if (iv) {
         m.has_iv = true;
         m.old_length |= is_ccm() && m.begun;
-        m.begun = m.over = m.has_aad = m.has_text = false;
+        m.begun = m.over = m.has_aad = m.has_text = m.length_given = false;
     }
 }
 
@@ -101,7 +102,9 @@ static bool ccm_update_departs(placement where, const uint8_t *in)
 
 static void note_ccm_update(placement where, const uint8_t *in, size_t len, bool ok)
 {
-    if (where != NO_OUTPUT) {
+    if (where != NO_OUTPUT && m.length_given && len != m.length && !m.records) {
+        init(true, NULL, NULL, m.encrypt); /* refusing this has spoilt the default provider's context */
+    } else if (where != NO_OUTPUT) {
         m.has_text = ok;
         m.over = m.begun;
         m.stale_tag |= m.begun;
@@ -109,13 +112,15 @@ static void note_ccm_update(placement where, const uint8_t *in, size_t len, bool
     } else if (ok) {
         m.has_aad = in && len;
         m.old_length = false;
+        m.length = in ? m.length : len;
+        m.length_given = true;
     }
 }
 
 static bool update(placement where, const uint8_t *in, size_t len, bool one_shot)
 {
     if (m.over || would_draw_iv() || (is_ccm() && ccm_update_departs(where, in)) ||
-        (one_shot && mode == EVP_CIPH_CBC_MODE && len % 16))
+        (one_shot && (mode == EVP_CIPH_CBC_MODE ? len % 16 != 0 : mode == EVP_CIPH_GCM_MODE && len == 0)))
         return false;
     if (where == IN_PLACE && m.nheld && !one_shot)
         where = APART;
@@ -134,7 +139,7 @@ static bool final(void)
 {
     bool is_gcm = mode == EVP_CIPH_GCM_MODE;
 
-    if (is_ccm() ? !m.has_text || (m.records && m.has_iv)
+    if (is_ccm() ? !m.has_text || (m.records && (m.has_iv || OPENSSL_version_major() >= 4))
                  : m.over || would_draw_iv() || (is_gcm && !m.encrypt && m.stale_tag && !m.tag_to_check))
         return false;
 
@@ -164,7 +169,7 @@ static void set_tag(const uint8_t *tag, size_t len)
 
 static bool get_tag(size_t len)
 {
-    return (!m.encrypt || !m.stale_tag || m.has_text) && twin_get(&t, "tag", len);
+    return (!m.encrypt || !m.stale_tag || (m.has_text && !(is_ccm() && m.records))) && twin_get(&t, "tag", len);
 }
 
 static void set_iv_len(size_t len)
@@ -194,6 +199,7 @@ static void set_fixed_iv(int len)
 
     t.iv_is_random = false;
     m.counts |= ok;
+    m.has_text &= is_ccm();
     m.has_iv |= ok && mode == EVP_CIPH_GCM_MODE;
     if (ok && was_random && len > 0)
         init(false, NULL, ivs[0], true);
@@ -229,6 +235,14 @@ static void stray_number(void)
         init(false, keys[0], NULL, m.encrypt);
 }
 
+static void note_tls_iv(bool started)
+{
+    if (started && mode == EVP_CIPH_GCM_MODE) {
+        m.begun = true;
+        m.has_text = false;
+    }
+}
+
 static void stray_tls_call(void)
 {
     switch (random_below(4)) {
@@ -239,10 +253,10 @@ static void stray_tls_call(void)
         set_fixed_iv(mode == EVP_CIPH_GCM_MODE && chance(30) ? -1 : 3 + (int)random_below(3));
         break;
     case 2:
-        m.begun |= twin_get(&t, "tlsivgen", 1 + random_below(14)) && mode == EVP_CIPH_GCM_MODE;
+        note_tls_iv(twin_get(&t, "tlsivgen", 1 + random_below(14)));
         break;
     default:
-        m.begun |= twin_ctrl(&t, EVP_CTRL_GCM_SET_IV_INV, 8, ivs[1]) && mode == EVP_CIPH_GCM_MODE;
+        note_tls_iv(twin_ctrl(&t, EVP_CTRL_GCM_SET_IV_INV, 8, ivs[1]));
     }
 }
 

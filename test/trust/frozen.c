@@ -79,7 +79,7 @@ static void print_params(const char *title, const OSSL_PARAM *param)
     (void)fputc('\n', out);
 }
 
-static void print_constants(const algorithm *a)
+static void print_constants(const core_algorithm *a)
 {
     (void)fputs("  constants:", out);
     for (const OSSL_PARAM *param = a->gettable_params(a->provider_ctx); param->key; param++) {
@@ -91,14 +91,14 @@ static void print_constants(const algorithm *a)
     (void)fputc('\n', out);
 }
 
-typedef bool length_test(const algorithm *a, void *ctx, size_t len);
+typedef bool length_test(const core_algorithm *a, void *ctx, size_t len);
 
-static bool takes_key(const algorithm *a, void *ctx, size_t len)
+static bool takes_key(const core_algorithm *a, void *ctx, size_t len)
 {
     return a->is_mac ? a->mac_init(ctx, ZEROS, len, NULL) : a->init[true](ctx, ZEROS, len, NULL, 0, NULL);
 }
 
-static bool takes_iv(const algorithm *a, void *ctx, size_t len)
+static bool takes_iv(const core_algorithm *a, void *ctx, size_t len)
 {
     if (a->is_mac)
         return set_bytes(a, ctx, "iv", ZEROS, len);
@@ -106,14 +106,14 @@ static bool takes_iv(const algorithm *a, void *ctx, size_t len)
     return get_number(a, ctx, "ivlen") == len;
 }
 
-static bool takes_tag(const algorithm *a, void *ctx, size_t len)
+static bool takes_tag(const core_algorithm *a, void *ctx, size_t len)
 {
     if (a->is_mac)
         return set_number(a, ctx, "size", len);
     return a->aead && a->init[false](ctx, NULL, 0, NULL, 0, NULL) && set_bytes(a, ctx, "tag", ZEROS, len);
 }
 
-static void print_lengths(const char *title, const algorithm *a, length_test *takes)
+static void print_lengths(const char *title, const core_algorithm *a, length_test *takes)
 {
     size_t run = 0;
 
@@ -133,7 +133,7 @@ static void print_lengths(const char *title, const algorithm *a, length_test *ta
     }
 }
 
-static void print_algorithm(const algorithm *a)
+static void print_algorithm(const core_algorithm *a)
 {
     void *ctx = a->newctx(a->provider_ctx);
 

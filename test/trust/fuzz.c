@@ -19,7 +19,7 @@ enum { MAX_BACKENDS = 8, MAX_CALLS = 40, MAX_PARAMS = 3, MAX_BUFFERS = 512, MAX_
 /* One playing of the input. */
 static struct {
     const uint8_t *input, *end;
-    const algorithm *a;
+    const core_algorithm *a;
     void *ctx;
     uint64_t transcript, filler;
     size_t nerrors, npipes;
@@ -78,7 +78,8 @@ static uint8_t *blank(size_t len)
 {
     uint8_t *bytes = malloc(len); // NOLINT(clang-analyzer-optin.portability.UnixAPI): any access must then fault
 
-    require(bytes && play.nbuffers < MAX_BUFFERS, "out of buffers");
+    if (!bytes || play.nbuffers == MAX_BUFFERS)
+        abort();
     play.buffers[play.nbuffers++] = bytes;
     return memset(bytes, UNWRITTEN, len);
 }
@@ -199,7 +200,7 @@ static void call_get(void)
 
 static void call_init(void)
 {
-    const algorithm *a = play.a;
+    const core_algorithm *a = play.a;
     OSSL_PARAM storage[MAX_PARAMS + 1], *params = choose(4) == 3 ? make_params(storage, true) : NULL;
     size_t key_len = rarely() ? short_len() : a->key_len;
     size_t iv_len = rarely() ? short_len() : a->is_mac ? 16 : get_number(a, play.ctx, "ivlen");
@@ -223,7 +224,7 @@ static void check_output(bool ok, const uint8_t *out, size_t out_len, size_t out
 
 static void call_update(void)
 {
-    const algorithm *a = play.a;
+    const core_algorithm *a = play.a;
     size_t len = message_len(), out_len = 0, out_size = rarely() ? message_len() : len + a->block_len;
     const uint8_t *in = (len == 0 || a->aead) && rarely() ? NULL : filled(len);
 
@@ -268,7 +269,7 @@ static void call_copy(void)
 
 static void call_pipeline_init(void)
 {
-    const algorithm *a = play.a;
+    const core_algorithm *a = play.a;
     const uint8_t *ivs[MAX_PIPES];
     size_t iv_len = rarely() ? short_len() : a->iv_len, key_len = rarely() ? short_len() : a->key_len;
     const uint8_t *key = rarely() ? NULL : filled(key_len);
@@ -305,7 +306,7 @@ static void call_pipeline(void)
         check_output(ok, out[i], out_len[i], out_size[i]);
 }
 
-static void play_calls(const algorithm *a)
+static void play_calls(const core_algorithm *a)
 {
     static void (*const CALLS[])(void) = {call_update, call_init, call_set,      call_get,
                                           call_final,  call_copy, call_pipeline, call_update};

@@ -66,7 +66,7 @@ static void failed_allocation_is_a_clean_error(void **state)
     }
 }
 
-static void for_each_workload(void (*test)(const algorithm *, size_t shape))
+static void for_each_workload(void (*test)(const core_algorithm *, size_t shape))
 {
     for (size_t i = 0; i < loaded.nalgorithms; i++)
         for (size_t shape = 0; shape < nshapes; shape++) {
@@ -75,7 +75,7 @@ static void for_each_workload(void (*test)(const algorithm *, size_t shape))
         }
 }
 
-static void check_no_allocation(const algorithm *a, size_t shape)
+static void check_no_allocation(const core_algorithm *a, size_t shape)
 {
     check(run_workload(&work, a, shape));
     check(work.nallocations_by_data == 0);
@@ -97,7 +97,7 @@ static void hash_freed_memory(const uint8_t *memory, size_t len)
     freed_len += len;
 }
 
-static uint64_t what_is_freed(const algorithm *a, size_t shape)
+static uint64_t what_is_freed(const core_algorithm *a, size_t shape)
 {
     new_secrets();
     freed_hash = 1;
@@ -113,7 +113,7 @@ static uint64_t what_is_freed(const algorithm *a, size_t shape)
 
 /* A search would have to know every form that a round key takes. If two keys and two messages leave the very same
  * bytes, nothing of either is there in any form. */
-static void check_wiped(const algorithm *a, size_t shape)
+static void check_wiped(const core_algorithm *a, size_t shape)
 {
     uint64_t first = what_is_freed(a, shape);
 

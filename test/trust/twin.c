@@ -1,6 +1,7 @@
 #include "twin.h"
 
 #include <openssl/err.h>
+#include <openssl/proverr.h>
 #include <stdio.h>
 
 #include "support/check.h"
@@ -54,6 +55,13 @@ static void compare(const char *what, bool ok, bool reason_may_be_added)
     check_failed(__FILE__, __LINE__, what);
 }
 
+/* Asked for an IV that it was never given, OpenSSL 4.0's GCM draws one. gmaccel follows 3.6, which refuses. */
+static bool stock_would_draw_iv(const twin *t, const char *name, const outcome *ours)
+{
+    return OPENSSL_version_major() >= 4 && (strcmp(name, "iv") == 0 || strcmp(name, "updated-iv") == 0) &&
+           EVP_CIPHER_CTX_is_encrypting(t->ctx[OURS]) && ERR_GET_REASON(ours->error) == PROV_R_CIPHER_OPERATION_FAILED;
+}
+
 static bool compare_param(twin *t, const char *name, unsigned type, size_t len)
 {
     for (int side = OURS; side <= STOCK; side++) {
@@ -65,6 +73,8 @@ static bool compare_param(twin *t, const char *name, unsigned type, size_t len)
         o->error = 0;
         memset(o->out, 0, len);
         end(o, EVP_CIPHER_CTX_get_params(t->ctx[side], params));
+        if (side == OURS && stock_would_draw_iv(t, name, o))
+            return false;
         /* The default provider's CCM does not say how long a tag it wrote. */
         o->len = !o->result ? 0 : (int)(OSSL_PARAM_modified(params) ? params[0].return_size : len);
         if (pointer)
@@ -159,6 +169,9 @@ bool twin_one_shot(twin *t, placement where, const uint8_t *in, size_t len)
 
         end(o, EVP_Cipher(t->ctx[side], where == NO_OUTPUT ? NULL : o->out, place(o, where, in, len), (unsigned)len));
         o->len = o->result;
+        /* OpenSSL 4.0 has this reason for a CCM decryption without a tag. gmaccel follows 3.6, which has none. */
+        if (side == STOCK && OPENSSL_version_major() >= 4 && ERR_GET_REASON(o->error) == PROV_R_TAG_NOT_SET)
+            o->error = 0;
     }
     compare("the same outcome", outcomes[STOCK].result >= 0, true);
     return keep_output(t, outcomes[STOCK].result >= 0);

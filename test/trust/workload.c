@@ -31,17 +31,17 @@ static uint8_t tags[MAX_PIPES][MAX_TAG_LEN];
 
 typedef struct job {
     workload *work;
-    const algorithm *a;
+    const core_algorithm *a;
     shape shape;
     void *ctx;
     size_t out_len;
     bool out_of_memory;
 } job;
 
-static bool show(const workload *work, const uint8_t *output, size_t len)
+static bool show(const workload *work, const uint8_t *output, size_t message_len)
 {
-    if (work->observe)
-        work->observe(output, len);
+    if (work->observe && message_len)
+        work->observe(output, message_len);
     return true;
 }
 
@@ -115,7 +115,7 @@ static void wish_for_spare_bits(job *j)
 
 static bool run_mac(job *j)
 {
-    const algorithm *a = j->a;
+    const core_algorithm *a = j->a;
 
     if (!open_context(j))
         return false;
@@ -125,13 +125,13 @@ static bool run_mac(job *j)
                          a->mac_init(j->ctx, j->work->key, a->key_len, NULL) &&
                              (set_bytes(a, j->ctx, "iv", IV, j->shape.iv_len) || set_bytes(a, j->ctx, "iv", IV, 16)) &&
                              update_in_pieces(j, NULL, j->work->data, j->shape.len) && final(j, tags[0]) &&
-                             show(j->work, tags[0], j->shape.len ? j->out_len : 0));
+                             show(j->work, tags[0], j->shape.len));
 }
 
 /* Opens a context, and sets all but key and IV. */
 static bool configure(job *j, bool encrypt)
 {
-    const algorithm *a = j->a;
+    const core_algorithm *a = j->a;
     OSSL_PARAM ieee[] = {OSSL_PARAM_utf8_string("xts_standard", "IEEE", 4), OSSL_PARAM_END};
 
     if (!open_context(j) || !a->init[encrypt](j->ctx, NULL, 0, NULL, 0, j->shape.nspare_bits ? ieee : NULL))
@@ -144,7 +144,7 @@ static bool configure(job *j, bool encrypt)
 
 static bool run_cipher(job *j, bool encrypt, uint8_t *out, const uint8_t *in, size_t len)
 {
-    const algorithm *a = j->a;
+    const core_algorithm *a = j->a;
     bool ok = configure(j, encrypt) &&
               a->init[encrypt](j->ctx, j->work->key, a->key_len, IV, get_number(a, j->ctx, "ivlen"), NULL);
 
@@ -156,8 +156,8 @@ static bool run_cipher(job *j, bool encrypt, uint8_t *out, const uint8_t *in, si
         ok = ok && update(j, NULL, j->work->data, 1 + len / 3);
     ok = ok && update_in_pieces(j, out, in, len) && final(j, out);
     if (a->aead && encrypt)
-        ok = ok && get_bytes(a, j->ctx, "tag", tags[0], j->shape.tag_len) && show(j->work, tags[0], j->shape.tag_len);
-    return close_context(j, ok && show(j->work, out, gm_min(j->out_len, j->shape.len)));
+        ok = ok && get_bytes(a, j->ctx, "tag", tags[0], j->shape.tag_len) && show(j->work, tags[0], j->shape.len);
+    return close_context(j, ok && show(j->work, out, j->shape.len));
 }
 
 static bool run_messages(job *j)
@@ -177,7 +177,7 @@ static bool run_messages(job *j)
 
 static bool run_tls_record(job *j, bool encrypt)
 {
-    const algorithm *a = j->a;
+    const core_algorithm *a = j->a;
     size_t len = EVP_GCM_TLS_EXPLICIT_IV_LEN + j->shape.len + MAX_TAG_LEN, stated = encrypt ? len - MAX_TAG_LEN : len;
     uint8_t header[EVP_AEAD_TLS1_AAD_LEN] = {[11] = (uint8_t)(stated >> 8), (uint8_t)stated};
 
@@ -200,8 +200,8 @@ static size_t packet_len(size_t seed, size_t i)
 
 static bool run_pipeline(job *j)
 {
-    const algorithm *a = j->a;
-    size_t npipes = 1 + j->shape.len % MAX_PIPES, len[MAX_PIPES], out_len[MAX_PIPES];
+    const core_algorithm *a = j->a;
+    size_t npipes = MAX_PIPES - j->shape.len % MAX_PIPES, len[MAX_PIPES], out_len[MAX_PIPES];
     const uint8_t *iv[MAX_PIPES], *in[MAX_PIPES];
     uint8_t *out[MAX_PIPES];
 
@@ -225,7 +225,7 @@ static bool run_pipeline(job *j)
     return close_context(j, ok && a->pipeline_final(j->ctx, npipes, out, out_len, len));
 }
 
-static bool is_settable(const algorithm *a, const char *name)
+static bool is_settable(const core_algorithm *a, const char *name)
 {
     const OSSL_PARAM *param = a->settable(NULL, a->provider_ctx);
 
@@ -234,7 +234,7 @@ static bool is_settable(const algorithm *a, const char *name)
     return param->key;
 }
 
-bool run_workload(workload *work, const algorithm *a, size_t shape_index)
+bool run_workload(workload *work, const core_algorithm *a, size_t shape_index)
 {
     job j = {.work = work, .a = a, .shape = SHAPES[shape_index]};
 
@@ -261,13 +261,13 @@ static bool run_batch(workload *work, gmaccel_algorithm which, size_t tag_len, g
     }
     if (gmaccel_zuc(which, tag_len, packets, count, NULL) == GMACCEL_OK) {
         for (size_t i = 0; i < count; i++)
-            show(work, packets[i].out, packets[i].nbits && tag_len ? tag_len : (size_t)(packets[i].nbits / 8));
+            show(work, packets[i].out, (size_t)(packets[i].nbits / 8));
         return true;
     }
     if (gmaccel_zuc_aead(which, GMACCEL_SEAL, tag_len, sealed, count, NULL) != GMACCEL_OK)
         return false;
     for (size_t i = 0; i < count; i++) {
-        show(work, tags[i], tag_len);
+        show(work, tags[i], (size_t)(packets[i].nbits / 8));
         sealed[i].packet.in = sealed[i].packet.out;
     }
     tags[count / 2][0] ^= 1;
