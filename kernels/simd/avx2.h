@@ -3,9 +3,8 @@
 #define GM_SIMD_AVX2_H
 
 #define VEC_LEN 32
+#define VEC_NREGISTERS 16
 #define VEC_REGISTER "+x"
-#define VEC_HAS_TERNARY 0 /* whether a three-way XOR is one instruction */
-#define VEC_HAS_ROTATE 0  /* whether a 32-bit rotation is */
 #include "simd/x86.h"
 
 /* x in every lane. */
@@ -99,6 +98,12 @@ GM_INLINE vec vec_blend16(vec low, vec high)
 GM_INLINE vec vec_and_not(vec a, vec b)
 {
     return (vec)_mm256_andnot_si256((__m256i)b, (__m256i)a);
+}
+
+/* Rotates each word left by 1 to 31 bits. vec_rotl32() picks this or a shuffle. */
+GM_INLINE vec vec_rotl32_bits(vec x, unsigned n)
+{
+    return vec_shl32(x, n) | vec_shr32(x, 32 - n);
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

@@ -3,13 +3,12 @@
 #define GM_SIMD_AVX512_H
 
 #define VEC_LEN 64
+#define VEC_NREGISTERS 32
 #ifdef __AVX512F__
 #define VEC_REGISTER "+v"
 #else
 #define VEC_REGISTER "+m" /* the intrinsics are being simulated */
 #endif
-#define VEC_HAS_TERNARY 1
-#define VEC_HAS_ROTATE 1
 #include "simd/x86.h"
 
 GM_INLINE vec vec_broadcast(v128 x)
@@ -116,6 +115,11 @@ GM_INLINE vec vec_blend16(vec low, vec high)
 GM_INLINE vec vec_and_not(vec a, vec b)
 {
     return a & ~b;
+}
+
+GM_INLINE vec vec_rotl32_bits(vec x, unsigned n)
+{
+    return (vec)_mm512_rolv_epi32((__m512i)x, (__m512i)vec_splat32(n));
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

@@ -25,9 +25,7 @@ GM_INLINE v128 byte_rotation(unsigned n)
 
 GM_INLINE vec vec_rotl32(vec x, unsigned n)
 {
-    if (n % 8 == 0 && !VEC_HAS_ROTATE)
-        return vec_pick(x, byte_rotation(4 - n / 8));
-    return vec_shl32(x, n) | vec_shr32(x, 32 - n);
+    return n % 8 ? vec_rotl32_bits(x, n) : vec_pick(x, byte_rotation(4 - n / 8));
 }
 
 /* The XOR of the lanes. */

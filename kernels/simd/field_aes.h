@@ -39,7 +39,7 @@ GM_INLINE vec vec_map(vec x, const gm_byte_map *map)
 #define vec_invert vec_aes_last
 #define vec_map_inverse vec_map
 
-/* Makes up in advance for the moves of vec_invert(). */
+/* Undoes the moves of vec_invert(). */
 GM_INLINE vec vec_unmove(vec x)
 {
     return vec_pick(x, INVERSION_MOVES);

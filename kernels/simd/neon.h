@@ -5,10 +5,9 @@
 #include <arm_neon.h>
 
 #define VEC_LEN 16
+#define VEC_NREGISTERS 32
 #define VEC_REGISTER "+w"
 #define V128_REGISTER "+w"
-#define VEC_HAS_TERNARY 0
-#define VEC_HAS_ROTATE 0
 #include "simd/vector.h"
 
 GM_INLINE v128 v128_shuffle(v128 x, v128 index)
@@ -85,6 +84,11 @@ GM_INLINE vec vec_blend16(vec low, vec high)
 GM_INLINE vec vec_and_not(vec a, vec b)
 {
     return a & ~b;
+}
+
+GM_INLINE vec vec_rotl32_bits(vec x, unsigned n)
+{
+    return vec_add32(vec_shl32(x, n), vec_shr32(x, 32 - n)); /* a shift and a shift-and-add */
 }
 
 GM_INLINE vec vec_xor3(vec a, vec b, vec c)

@@ -70,6 +70,8 @@ GM_INLINE void sm4_parallel(const gm_block *block, size_t order, uint8_t *out, c
     size_t at = 0;
 
     load_round_keys(rk, block, order);
+    if (!mask) /* ECB gets a loop with no test for the mask */
+        at = by_batches(rk, out, in, NULL, at, len, SM4_BATCH_NBLOCKS);
     GM_UNROLLED (halvings, 4)
         at = by_batches(rk, out, in, mask, at, len, SM4_BATCH_NBLOCKS >> halvings);
 }

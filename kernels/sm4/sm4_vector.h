@@ -106,7 +106,7 @@ GM_INLINE void slices_round(sm4_slices *slices, size_t r, const uint32_t rk[4])
 
     GM_UNROLLED (j, 4) {
         vec older = vec_xor3(vec_splat32(rk[j]), slices->x[(r + 1) % 4][j], slices->x[(r + 2) % 4][j]);
-        y[j] = vec_in_order(vec_invert(vec_unmove(vec_pin(older) ^ slices->x[(r + 3) % 4][j])));
+        y[j] = vec_in_order(vec_unmove(vec_invert(vec_pin(older) ^ slices->x[(r + 3) % 4][j])));
     }
     GM_UNROLLED (j, 4) {
         p[j] = vec_in_order(vec_map_inverse(y[j], &SM4_P));
@@ -132,7 +132,7 @@ GM_INLINE void by_slices(const gm_sm4 *sm4, size_t order, uint8_t *out, const ui
         GM_UNROLLED (r, 4)
             GM_UNROLLED (way, ways) {
                 slices_round(&slices[way], r, sm4->sliced_rk[(first + r) ^ order]);
-                if (ways > 1 && VEC_LEN == 32)
+                if (ways > 1 && VEC_NREGISTERS == 16)
                     GM_FENCE();
             }
     for (size_t way = 0; way < ways; way++)

@@ -96,10 +96,16 @@ GM_INLINE const sliced_round *sliced_rounds_of(gm_ublock *ublock)
     return rounds;
 }
 
+/* Regrouped sums cost spills where the state fills the registers. Elsewhere they become three-way XORs. */
+GM_INLINE vec sliced_pin(vec x)
+{
+    return VEC_NREGISTERS == 16 ? vec_pin(x) : x;
+}
+
 GM_INLINE void sliced_add_key(vec x[4], const v128 key[4])
 {
     GM_UNROLLED (bit, 4)
-        x[bit] = vec_pin(x[bit] ^ vec_broadcast(key[bit]));
+        x[bit] = sliced_pin(x[bit] ^ vec_broadcast(key[bit]));
 }
 
 /* Each step is its own inverse. */
@@ -108,16 +114,16 @@ GM_INLINE void sliced_sbox(vec x[4], ublock_direction direction)
     GM_UNROLLED (i, 4)
         switch (direction == UBLOCK_ENCRYPT ? i : 3 - i) {
         case 0:
-            x[3] = vec_pin(x[3] ^ (x[1] | x[2]));
+            x[3] = sliced_pin(x[3] ^ (x[1] | x[2]));
             break;
         case 1:
-            x[0] = vec_pin(x[0] ^ vec_and_not(x[2], x[3]));
+            x[0] = sliced_pin(x[0] ^ vec_and_not(x[2], x[3]));
             break;
         case 2:
-            x[2] = vec_pin(x[2] ^ vec_and_not(x[1], x[0]));
+            x[2] = sliced_pin(x[2] ^ vec_and_not(x[1], x[0]));
             break;
         default:
-            x[1] = vec_pin(x[1] ^ vec_and_not(x[0], x[3]));
+            x[1] = sliced_pin(x[1] ^ vec_and_not(x[0], x[3]));
         }
 }
 
@@ -129,7 +135,7 @@ GM_INLINE void sliced_add(vec *to, const vec *from, size_t n, const sliced_round
         vec term = from[(n + is_low) % 2 ? LOW : HIGH];
 
         to[is_low ? LOW : HIGH] =
-            vec_pin(to[is_low ? LOW : HIGH] ^ (bytes ? vec_shuffle(term, round->rotate[bytes - 1]) : term));
+            sliced_pin(to[is_low ? LOW : HIGH] ^ (bytes ? vec_shuffle(term, round->rotate[bytes - 1]) : term));
     }
 }
 

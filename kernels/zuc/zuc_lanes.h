@@ -40,7 +40,7 @@ GM_INLINE vec_u32 lanes_feedback(lane_row *s, size_t set, vec_u32 s15, vec_u32 u
 
 GM_INLINE vec_u32 lanes_x(vec_u32 cell, vec_u32 two_before)
 {
-    return cell << 16 | two_before >> 15;
+    return (cell << 16) + (two_before >> 15);
 }
 
 GM_INLINE vec lanes_s0(vec x)
