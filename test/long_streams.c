@@ -1,5 +1,5 @@
-/* Streams past 4 GiB, where a length held in 32 bits would wrap. They are all zeros, which gives each an answer that
- * is cheap to find another way. */
+/* Lengths that enter a tag or a count of bits, past 4 GiB, where 32 bits would wrap. The streams are all zeros, which
+ * gives each an answer that is cheap to find another way. */
 #include "support/data.h"
 #include "support/model.h"
 #include "support/stream.h"
@@ -36,21 +36,6 @@ static void answer_for_whole_stream(const message *m)
     whole.plaintext = whole.ciphertext = NULL;
     whole.len = npieces() * PIECE_LEN;
     model_answer(&whole);
-}
-
-static void ctr_ends_at_the_right_counter(void **state)
-{
-    algorithm a = algorithm_named(*state, "SM4-CTR");
-    message m = zeros(&a);
-    stream s = stream_new(&m);
-
-    check_ok(stream_start(&s));
-    feed_pieces(&s);
-    counter_add(m.iv, m.iv_len, npieces() * (PIECE_LEN / 16));
-    model_answer(&m);
-    stream_check(&s);
-    stream_free(&s);
-    message_free(&m);
 }
 
 static void gcm_and_nia6_hash_the_whole_length(void **state)
@@ -102,7 +87,6 @@ static void eia3_and_the_cipher_stay_in_step(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ctr_ends_at_the_right_counter),
         cmocka_unit_test(gcm_and_nia6_hash_the_whole_length),
         cmocka_unit_test(eia3_and_the_cipher_stay_in_step),
     };

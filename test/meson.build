@@ -35,7 +35,7 @@ foreach name, dependencies : c_tests
     depends: module, suite: 'core', timeout: 600)
 endforeach
 
-# For the big-files suite.
+# For the long suite.
 executable('long_streams', 'long_streams.c', dependencies: test_support)
 
 legacy_program = executable('legacy_program', 'legacy_program.c', dependencies: libcrypto)
