@@ -13,14 +13,14 @@
 
 enum { WORDS_LEN = 4 * VEC_LEN, SLICES_LEN = 16 * VEC_LEN, MAX_WORD_WAYS = 3, MAX_SLICE_WAYS = 2 };
 
-/* Undoes the moves of the inversion, and rotates each word left by n bytes. */
-GM_INLINE vec word_rotated(vec x, unsigned n)
+/* rotation[n] undoes the moves of the inversion, and rotates each word left by n bytes. */
+GM_INLINE vec word_rotated(vec x, const vec *rotation, unsigned n)
 {
-    return n || GM_FIELD_AES ? vec_pick(x, v128_shuffle(INVERSION_MOVES, byte_rotation(n))) : x;
+    return n || GM_FIELD_AES ? vec_shuffle(x, rotation[n]) : x;
 }
 
 /* Stage by stage across the batches, so that the scheduler always has work that is ready. */
-GM_INLINE void word_round(vec x[][4], size_t ways, size_t r, vec rk)
+GM_INLINE void word_round(vec x[][4], size_t ways, size_t r, vec rk, const vec *rotation)
 {
     vec p[MAX_WORD_WAYS], s[MAX_WORD_WAYS];
 
@@ -32,15 +32,21 @@ GM_INLINE void word_round(vec x[][4], size_t ways, size_t r, vec rk)
         p[way] = vec_in_order(vec_map_inverse(p[way], &SM4_P));
     }
     GM_UNROLLED (way, ways) {
-        vec early = vec_pin(x[way][r] ^ word_rotated(s[way], 3)) ^ word_rotated(p[way], 0), q = p[way] ^ s[way];
-        x[way][r] = vec_in_order(vec_xor3(vec_pin(early), word_rotated(q, 1), word_rotated(q, 2)));
+        vec early = vec_pin(x[way][r] ^ word_rotated(s[way], rotation, 3)) ^ word_rotated(p[way], rotation, 0),
+            q = p[way] ^ s[way];
+        x[way][r] = vec_in_order(vec_xor3(vec_pin(early), word_rotated(q, rotation, 1), word_rotated(q, rotation, 2)));
     }
 }
 
 GM_INLINE void by_words(const gm_sm4 *sm4, size_t order, uint8_t *out, const uint8_t *in, const uint8_t *mask,
                         size_t len, size_t ways)
 {
-    vec x[MAX_WORD_WAYS][4];
+    vec x[MAX_WORD_WAYS][4], rotation[4];
+
+    /* The barriers leave these in memory, or the compiler would spill the state to make room for them. */
+    GM_UNROLLED (n, 4)
+        rotation[n] = vec_broadcast(v128_shuffle(INVERSION_MOVES, byte_rotation(n)));
+    GM_BARRIER("+m", rotation);
 
     GM_UNROLLED (way, ways) {
         GM_UNROLLED (i, 4)
@@ -48,8 +54,10 @@ GM_INLINE void by_words(const gm_sm4 *sm4, size_t order, uint8_t *out, const uin
         vec_transpose32(x[way]);
     }
     for (size_t first = 0; first < GM_SM4_ROUNDS; first += 4)
-        GM_UNROLLED (r, 4)
-            word_round(x, ways, r, vec_splat32(sm4->rk[(first + r) ^ order]));
+        GM_UNROLLED (r, 4) {
+            word_round(x, ways, r, vec_splat32(sm4->rk[(first + r) ^ order]), rotation);
+            GM_FENCE();
+        }
     GM_UNROLLED (way, ways) {
         vec y[4] = {x[way][3], x[way][2], x[way][1], x[way][0]};
 
