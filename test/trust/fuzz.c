@@ -14,6 +14,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int __wrap_getentropy(void *out, size_t len);
 
+enum { MAX_IV_LEN = 128 };
 enum { MAX_BACKENDS = 8, MAX_CALLS = 40, MAX_PARAMS = 3, MAX_BUFFERS = 512, MAX_PACKETS = 40, UNWRITTEN = 0xee };
 
 /* One playing of the input. */
@@ -143,7 +144,8 @@ static OSSL_PARAM make_param(bool setting)
     bool is_number = param.data_type == OSSL_PARAM_INTEGER || param.data_type == OSSL_PARAM_UNSIGNED_INTEGER;
 
     param.data_size = is_number && !rarely() ? (size_t)4 << choose(2) : short_len();
-    param.data = filled(param.data_size);
+    /* By OpenSSL's convention, asking for no bytes of tlsivgen means that there is room for the whole IV. */
+    param.data = filled(param.data_size == 0 && strcmp(param.key, "tlsivgen") == 0 ? MAX_IV_LEN : param.data_size);
     if (is_number) {
         fill_number(&param);
     } else if (param.data_type == OSSL_PARAM_UTF8_PTR || param.data_type == OSSL_PARAM_OCTET_PTR) {

@@ -16,7 +16,8 @@
 enum { STACK_LEN = 1 << 17, MAX_SPILLED_LEN = 1600 };
 
 static provider loaded;
-static workload work;
+/* A record's IV is random, and its counters would cover those of the message before it, which are secret. */
+static workload work = {.without_tls_records = true};
 static const core_algorithm *current; /* or NULL for libgmaccel, which stays on the first back end */
 static bool worked;
 static uint8_t ciphertext[MAX_MESSAGE_LEN];

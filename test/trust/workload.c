@@ -242,7 +242,9 @@ bool run_workload(workload *work, const core_algorithm *a, size_t shape_index)
         return run_mac(&j);
     if (a->mode == EVP_CIPH_XTS_MODE && j.shape.len < 16)
         j.shape.len += 16;
-    return run_messages(&j) && (!is_settable(a, "tlsaad") || (run_tls_record(&j, true) && run_tls_record(&j, false))) &&
+    return run_messages(&j) &&
+           (work->without_tls_records || !is_settable(a, "tlsaad") ||
+            (run_tls_record(&j, true) && run_tls_record(&j, false))) &&
            (!a->pipeline_update || run_pipeline(&j));
 }
 

@@ -12,6 +12,7 @@ typedef struct workload {
     uint8_t data[MAX_MESSAGE_LEN];
     /* If set, is shown each output or tag of a message that is not empty. Its first byte depends on key and data. */
     void (*observe)(const uint8_t *output, size_t message_len);
+    bool without_tls_records;
     size_t nallocations_by_data; /* counts those made by updates and finals */
 } workload;
 
