@@ -1,7 +1,7 @@
 /* The MACs on a lone stream, with the message in pieces. */
 #include "zuc/zuc_mac.h"
 
-enum { CHUNK_LEN = 2048, MAX_MASK_LEN = 16, MAX_LOOKAHEAD = 16 };
+enum { CHUNK_LEN = 2048, MAX_MASK_LEN = 16 };
 
 void gm_zuc_mac_start(gm_zuc_mac *mac, const gm_backend *backend, gm_zuc_algorithm algorithm, size_t tag_len)
 {
@@ -10,42 +10,46 @@ void gm_zuc_mac_start(gm_zuc_mac *mac, const gm_backend *backend, gm_zuc_algorit
     mac->tag_len = tag_len;
     if (mac->by_windows) {
         gm_zuc_windows_init(&mac->windows, algorithm, tag_len);
-        mac->npending_bits = 0;
-        mac->primed = false;
+        mac->nahead = mac->npending_bits = 0;
     } else {
         gm_zuc_auth_start_from(&mac->auth, backend, &mac->zuc);
     }
 }
 
-/* Writes len bytes of keystream, from the next window on. There must be room for the mask before them. */
-static void fill(gm_zuc_mac *mac, uint8_t *keystream, size_t len)
+/* Writes len bytes of keystream or more, from the next window on, and returns how many. There must be room for the mask
+ * before them. */
+static size_t fill(gm_zuc_mac *mac, uint8_t *keystream, size_t len)
 {
-    size_t mask_len = mac->windows.mask_len, held = mac->windows.lookahead;
+    size_t mask_len = mac->windows.mask_len;
 
-    if (mac->primed) {
-        memcpy(keystream, mac->ahead, sizeof mac->ahead);
-        if (len > held)
-            gm_zuc_xor(&mac->zuc, mac->kernel, keystream + held, NULL, len - held);
-    } else {
+    if (mac->nahead == 0) {
         gm_zuc_xor(&mac->zuc, mac->kernel, keystream - mask_len, NULL, mask_len + len);
         gm_zuc_windows_mask(&mac->windows, keystream - mask_len);
-        mac->primed = true;
+        return len;
     }
+    memcpy(keystream, mac->ahead, sizeof mac->ahead);
+    if (len <= mac->nahead)
+        return mac->nahead;
+    gm_zuc_xor(&mac->zuc, mac->kernel, keystream + mac->nahead, NULL, len - mac->nahead);
+    return len;
 }
 
-static void hash_blocks(gm_zuc_mac *mac, const uint8_t *blocks, size_t len)
+/* The keystream for the tail_nbits that follow is made in the same run, so that a packet needs only one. */
+static void hash_blocks(gm_zuc_mac *mac, const uint8_t *blocks, size_t len, size_t tail_nbits)
 {
-    uint8_t buffer[MAX_MASK_LEN + CHUNK_LEN + MAX_LOOKAHEAD], *keystream = buffer + MAX_MASK_LEN;
+    uint8_t buffer[MAX_MASK_LEN + CHUNK_LEN + sizeof mac->ahead], *keystream = buffer + MAX_MASK_LEN;
+    size_t ahead_len = (size_t)gm_zuc_windows_len(&mac->windows, tail_nbits);
 
+    ahead_len = ahead_len > mac->windows.lookahead ? ahead_len : mac->windows.lookahead;
     for (size_t at = 0; at < len; at += CHUNK_LEN) {
         size_t n = gm_min(len - at, CHUNK_LEN);
 
-        memset(keystream + n, 0, MAX_LOOKAHEAD);
-        fill(mac, keystream, n + mac->windows.lookahead);
+        memset(keystream + n, 0, sizeof mac->ahead);
+        mac->nahead = fill(mac, keystream, n + ahead_len) - n;
         mac->kernel->hash(mac->windows.sum, mac->tag_len == 16, blocks + at, keystream, n);
         memcpy(mac->ahead, keystream + n, sizeof mac->ahead);
     }
-    gm_wipe(buffer, MAX_MASK_LEN + gm_min(len, CHUNK_LEN) + MAX_LOOKAHEAD);
+    gm_wipe(buffer, MAX_MASK_LEN + gm_min(len, CHUNK_LEN) + sizeof mac->ahead);
 }
 
 void gm_zuc_mac_update(gm_zuc_mac *mac, const uint8_t *data, uint64_t nbits)
@@ -57,14 +61,14 @@ void gm_zuc_mac_update(gm_zuc_mac *mac, const uint8_t *data, uint64_t nbits)
     for (uint64_t n; nbits; data += n / 8, nbits -= n) {
         n = nbits - nbits % 128;
         if (n && !mac->npending_bits) {
-            hash_blocks(mac, data, n / 8);
+            hash_blocks(mac, data, n / 8, nbits % 128);
             continue;
         }
         n = nbits < 128 - mac->npending_bits ? nbits : 128 - mac->npending_bits;
         memcpy(mac->pending + mac->npending_bits / 8, data, gm_bits_to_len(n));
         mac->npending_bits = (mac->npending_bits + n) % 128;
         if (!mac->npending_bits)
-            hash_blocks(mac, mac->pending, sizeof mac->pending);
+            hash_blocks(mac, mac->pending, sizeof mac->pending, 0);
     }
 }
 

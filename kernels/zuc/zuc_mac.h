@@ -66,10 +66,9 @@ typedef struct gm_zuc_mac {
         gm_zuc_auth auth;
         struct {
             gm_zuc_windows windows;
-            uint8_t ahead[16]; /* keystream from the pending bits' first window on, once `primed` */
+            uint8_t ahead[GM_ZUC_WINDOWS_TAIL_LEN]; /* keystream from the pending bits' first window on */
             uint8_t pending[16];
-            size_t npending_bits;
-            bool primed;
+            size_t nahead, npending_bits;
         };
     };
 } gm_zuc_mac;
