@@ -32,9 +32,10 @@ GM_INLINE v128 rotated_index(v128 index, unsigned n)
     return (index & 0xf8) | ((index + (uint8_t)n) & 7);
 }
 
+/* Clang, if it could see the index, would make some of these two shuffles. */
 GM_INLINE vec rotate_nibbles(vec x, unsigned n)
 {
-    return vec_pick(x, rotated_index(IOTA, n));
+    return vec_shuffle(x, vec_pin(vec_broadcast(rotated_index(IOTA, n))));
 }
 
 GM_INLINE void narrow_move_init(narrow_move *move, const uint8_t p[16], unsigned rotation, size_t width)
@@ -109,13 +110,15 @@ GM_INLINE void narrow_encrypt_round(narrow_state *x, const gm_ublock *ublock, si
 GM_INLINE void narrow_decrypt_round(narrow_state *x, const gm_ublock *ublock, size_t r, const narrow_moves *moves,
                                     size_t width)
 {
-    narrow_state before = *x;
+    vec halves[MAX_WIDTH][2];
 
     GM_UNROLLED (i, width) {
-        vec half[2];
+        halves[i][RIGHT] = add_moved((vec){0}, x->half[RIGHT], &moves->right, i, width);
+        halves[i][LEFT] = add_moved(halves[i][RIGHT], x->half[LEFT], &moves->left, i, width);
+    }
+    GM_UNROLLED (i, width) {
+        vec *half = halves[i];
 
-        half[RIGHT] = add_moved((vec){0}, before.half[RIGHT], &moves->right, i, width);
-        half[LEFT] = add_moved(half[RIGHT], before.half[LEFT], &moves->left, i, width);
         GM_UNROLLED (undone, 4)
             half[1 - undone % 2] ^= rotate_nibbles(half[undone % 2], UBLOCK_ROTATION[3 - undone]);
         half[RIGHT] ^= half[LEFT];
@@ -182,13 +185,13 @@ GM_INLINE void group_store(uint8_t *out, const uint8_t *mask, size_t len, size_t
         batch_store(out, mask, len, width * n + i, bytes[i]);
 }
 
-enum { NARROW_VECS = 4 };
+enum { MAX_NARROW_WAYS = 2 };
 
 GM_INLINE void narrow_groups(const gm_ublock *ublock, ublock_direction direction, const narrow_moves *moves,
                              size_t width, uint8_t *out, const uint8_t *in, const uint8_t *mask, size_t len,
                              size_t ways)
 {
-    narrow_state x[NARROW_VECS];
+    narrow_state x[MAX_NARROW_WAYS];
     vec bytes[MAX_WIDTH];
 
     GM_UNROLLED (way, ways) {
