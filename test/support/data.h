@@ -1,4 +1,4 @@
-/* Test data: seeded random bytes, hexadecimal, and the sampling of sweeps. */
+/* Test data: seeded random bytes, hexadecimal, hashes, and the sampling of sweeps. */
 #ifndef TEST_DATA_H
 #define TEST_DATA_H
 
@@ -18,6 +18,14 @@ void random_restart(void);
 size_t from_hex(uint8_t *out, size_t capacity, const char *hex);
 
 bool all_bytes_are(const uint8_t *bytes, size_t len, uint8_t value);
+
+/* Continues an FNV-1a hash. It is inline for the fuzzer, which does not link these helpers. */
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
 
 /* Whether GMACCEL_TEST_SAMPLE=1 asks for less work, as under an emulator or a sanitizer. */
 bool sampling(void);

@@ -10,6 +10,7 @@
 #include "backend.h"
 #include "core.h"
 #include "gmaccel.h"
+#include "support/data.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int __wrap_getentropy(void *out, size_t len);
@@ -70,8 +71,7 @@ static size_t message_len(void)
 
 static void record(const void *bytes, size_t len)
 {
-    for (size_t i = 0; i < len; i++)
-        play.transcript = (play.transcript ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    play.transcript = hash_bytes(play.transcript, bytes, len);
 }
 
 /* It lasts until the end of the call. */

@@ -6,6 +6,8 @@
 #include "support/walk.h"
 #include "workload.h"
 
+enum { MAX_CONTEXT_LEN = 32 * 1024 };
+
 static provider loaded;
 static workload work;
 static const gm_backend *backend;
@@ -88,26 +90,25 @@ static void updates_do_not_allocate(void **state)
 }
 
 static uint64_t freed_hash;
-static size_t freed_len;
+static size_t largest_freed_len;
 
 static void hash_freed_memory(const uint8_t *memory, size_t len)
 {
-    for (size_t i = 0; i < len; i++)
-        freed_hash = (freed_hash ^ memory[i]) * 0x100000001b3;
-    freed_len += len;
+    freed_hash = hash_bytes(freed_hash, memory, len);
+    largest_freed_len = len > largest_freed_len ? len : largest_freed_len;
 }
 
 static uint64_t what_is_freed(const core_algorithm *a, size_t shape)
 {
     new_secrets();
     freed_hash = 1;
-    freed_len = 0;
+    largest_freed_len = 0;
     core.before_free = hash_freed_memory;
 
     bool ok = run_workload(&work, a, shape);
 
     core.before_free = NULL;
-    check(ok && freed_len > 0);
+    check(ok && largest_freed_len > 0);
     return freed_hash;
 }
 
@@ -126,12 +127,25 @@ static void freed_contexts_hold_no_secret(void **state)
     for_each_workload(check_wiped);
 }
 
+static void check_size(const core_algorithm *a, size_t shape)
+{
+    what_is_freed(a, shape);
+    check(largest_freed_len <= MAX_CONTEXT_LEN);
+}
+
+static void no_context_is_over_32_kb(void **state)
+{
+    (void)state;
+    for_each_workload(check_size);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failed_allocation_is_a_clean_error),
         cmocka_unit_test(updates_do_not_allocate),
         cmocka_unit_test(freed_contexts_hold_no_secret),
+        cmocka_unit_test(no_context_is_over_32_kb),
     };
     int nfailed = 0;
 

@@ -25,5 +25,5 @@ test('frozen', executable('frozen', 'frozen.c', dependencies: mock_core), args: 
 executable('past_4_gib', 'past_4_gib.c', 'plain_zuc.c', dependencies: test_support)
 executable('stack', 'stack.c', dependencies: [mock_core, test_support])
 executable('constant_time', 'constant_time.c', dependencies: [mock_core, test_support, dl], build_by_default: false)
-executable('fuzz', 'fuzz.c', dependencies: mock_core, link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=getentropy'],
+executable('fuzz', 'fuzz.c', dependencies: [mock_core, test_support.partial_dependency(includes: true)], link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=getentropy'],
   build_by_default: false)

@@ -28,11 +28,7 @@ typedef struct streams {
 /* Functions that threads call report failure as a hash of 0, since only the test's own thread may fail a test. */
 static uint64_t mix(uint64_t hash, bool ok, const uint8_t *bytes, size_t len)
 {
-    if (!ok || !hash)
-        return 0;
-    for (size_t i = 0; i < len; i++)
-        hash = (hash ^ bytes[i]) * 0x100000001b3;
-    return hash | 1;
+    return ok && hash ? hash_bytes(hash, bytes, len) | 1 : 0;
 }
 
 static bool start_streams(streams *s, const test_host *host)

@@ -38,11 +38,11 @@ static void end(outcome *o, int result)
             o->error = error;
 }
 
-static void compare(const char *what, bool ok, bool reason_may_be_added)
+/* Where the default provider refuses a call and gives no reason, gmaccel may give one. */
+static void compare(const char *what, bool ok)
 {
     const outcome *ours = &outcomes[OURS], *stock = &outcomes[STOCK];
-    bool same_error =
-        ours->error == stock->error || (!ok && reason_may_be_added && ERR_GET_LIB(stock->error) != ERR_LIB_PROV);
+    bool same_error = ours->error == stock->error || (!ok && ERR_GET_LIB(stock->error) != ERR_LIB_PROV);
 
     if (ours->result == stock->result && same_error &&
         (!ok || (ours->len == stock->len && memcmp(ours->out, stock->out, (size_t)stock->len) == 0)))
@@ -80,7 +80,7 @@ static bool compare_param(twin *t, const char *name, unsigned type, size_t len)
         if (pointer)
             memcpy(o->out, pointer, (size_t)o->len);
     }
-    compare(name, outcomes[STOCK].result, true);
+    compare(name, outcomes[STOCK].result);
     return outcomes[STOCK].result;
 }
 
@@ -106,10 +106,9 @@ static bool keep_output(twin *t, bool ok)
     return ok;
 }
 
-/* Where the default provider refuses a call and gives no reason, gmaccel may give one. */
 static bool conclude(twin *t)
 {
-    compare("the same outcome", outcomes[STOCK].result > 0, true);
+    compare("the same outcome", outcomes[STOCK].result > 0);
     return keep_output(t, outcomes[STOCK].result > 0);
 }
 
@@ -138,7 +137,7 @@ bool twin_init(twin *t, bool naming_cipher, const uint8_t *key, const uint8_t *i
     for (int side = OURS; side <= STOCK; side++)
         end(&outcomes[side],
             EVP_CipherInit_ex2(t->ctx[side], naming_cipher ? t->cipher[side] : NULL, key, iv, encrypt, NULL));
-    compare("the same outcome", outcomes[STOCK].result, true);
+    compare("the same outcome", outcomes[STOCK].result);
     return outcomes[STOCK].result && keep_output(t, true);
 }
 
@@ -173,7 +172,7 @@ bool twin_one_shot(twin *t, placement where, const uint8_t *in, size_t len)
         if (side == STOCK && OPENSSL_version_major() >= 4 && ERR_GET_REASON(o->error) == PROV_R_TAG_NOT_SET)
             o->error = 0;
     }
-    compare("the same outcome", outcomes[STOCK].result >= 0, true);
+    compare("the same outcome", outcomes[STOCK].result >= 0);
     return keep_output(t, outcomes[STOCK].result >= 0);
 }
 
