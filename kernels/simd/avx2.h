@@ -52,6 +52,12 @@ GM_INLINE void vec_zip_lanes(vec x[2])
     vec_unzip_lanes(x);
 }
 
+/* Exchanges the first half of the lanes with the second. */
+GM_INLINE vec vec_swap_lanes(vec x)
+{
+    return (vec)_mm256_permute2x128_si256((__m256i)x, (__m256i)x, 0x01);
+}
+
 GM_INLINE vec vec_shuffle(vec x, vec index)
 {
     return (vec)_mm256_shuffle_epi8((__m256i)x, (__m256i)index);

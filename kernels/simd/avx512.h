@@ -72,6 +72,11 @@ GM_INLINE void vec_zip_lanes(vec x[2])
     vec_permute_pair(x, _mm512_set_epi64(11, 10, 3, 2, 9, 8, 1, 0), _mm512_set_epi64(15, 14, 7, 6, 13, 12, 5, 4));
 }
 
+GM_INLINE vec vec_swap_lanes(vec x)
+{
+    return (vec)_mm512_permutexvar_epi64(_mm512_set_epi64(3, 2, 1, 0, 7, 6, 5, 4), (__m512i)x);
+}
+
 GM_INLINE vec vec_shuffle(vec x, vec index)
 {
     return (vec)_mm512_shuffle_epi8((__m512i)x, (__m512i)index);

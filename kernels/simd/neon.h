@@ -116,6 +116,14 @@ GM_INLINE void vec_unzip_lanes(const vec x[2])
     (void)x;
 }
 
-#define vec_zip_lanes vec_unzip_lanes
+GM_INLINE void vec_zip_lanes(const vec x[2])
+{
+    vec_unzip_lanes(x);
+}
+
+GM_INLINE vec vec_swap_lanes(vec x)
+{
+    return x;
+}
 
 #endif

@@ -7,8 +7,9 @@
  * Two things are ours. PL is never applied: the bytes stay where they are, and each round has its keys and its shuffles
  * in the order that the bytes have drifted into. And the S-box leaves out its complements, which the next key supplies.
  *
- * Half a batch of 16-byte blocks is folded into 8 vectors: in place of a second 8 blocks, a lane has the high nibbles'
- * bit beside the low nibbles'. The same keys and shuffles serve.
+ * Half a batch is folded into 8 vectors: in place of the other blocks, a vector has the high nibbles' bit beside the
+ * low nibbles'. That is within each lane for 16-byte blocks, and in the second half of the lanes for 32-byte ones. The
+ * same keys and shuffles serve. Below, `fold` is the width of a folded batch's blocks, and 0 for a whole batch.
  */
 #ifndef GM_UBLOCK_SLICED_H
 #define GM_UBLOCK_SLICED_H
@@ -99,17 +100,41 @@ GM_INLINE vec sliced_pin(vec x)
     return VEC_NREGISTERS == 16 ? vec_pin(x) : x;
 }
 
-GM_INLINE vec sliced_key(const sliced_round *round, size_t side, size_t i, bool folded)
+/* Sorts a pair of vectors of whole blocks into left and right halves, or back. */
+GM_INLINE void sort_halves(vec pair[2], size_t width, bool back)
+{
+    vec a = pair[0], b = pair[1];
+
+    if (width == 1) {
+        pair[0] = vec_zip64_low(a, b);
+        pair[1] = vec_zip64_high(a, b);
+    } else if (back) {
+        vec_zip_lanes(pair);
+    } else {
+        vec_unzip_lanes(pair);
+    }
+}
+
+/* Joins two vectors that repeat themselves, one for the low nibbles and one for the high. */
+GM_INLINE vec fold_pair(vec low, vec high, size_t fold)
+{
+    vec pair[2] = {low, high};
+
+    sort_halves(pair, fold, false);
+    return pair[0];
+}
+
+GM_INLINE vec sliced_key(const sliced_round *round, size_t side, size_t i, size_t fold)
 {
     vec key = vec_broadcast(round->key[side][i]);
 
-    return folded ? vec_zip64_low(key, vec_broadcast(round->key[side][HIGH + i])) : key;
+    return fold ? fold_pair(key, vec_broadcast(round->key[side][HIGH + i]), fold) : key;
 }
 
-GM_INLINE void sliced_add_key(vec x[2][8], const sliced_round *round, size_t side, size_t first, bool folded)
+GM_INLINE void sliced_add_key(vec x[2][8], const sliced_round *round, size_t side, size_t first, size_t fold)
 {
     GM_UNROLLED (bit, 4)
-        x[side][first + bit] = sliced_pin(x[side][first + bit] ^ sliced_key(round, side, first + bit, folded));
+        x[side][first + bit] = sliced_pin(x[side][first + bit] ^ sliced_key(round, side, first + bit, fold));
 }
 
 /* Each step is its own inverse. */
@@ -137,29 +162,31 @@ GM_INLINE vec sliced_rotation(const sliced_round *round, size_t nbytes)
 }
 
 /* One bit of `to` gains the same bit of `from`, rotated left by n nibbles. An odd n trades high nibbles for low. */
-GM_INLINE void sliced_add(vec *to, const vec *from, size_t n, const sliced_round *round, bool folded)
+GM_INLINE void sliced_add(vec *to, const vec *from, size_t n, const sliced_round *round, size_t fold)
 {
     vec for_low = sliced_rotation(round, (n + 1) / 2), for_high = sliced_rotation(round, n / 2);
-    vec low = from[n % 2 && !folded ? HIGH : LOW];
+    vec low = from[n % 2 && !fold ? HIGH : LOW];
 
-    if (folded && n % 2)
-        for_low = vec_zip64_low(for_low + 8, for_high);
+    if (fold && n % 2) {
+        for_low = fold_pair(fold == 1 ? for_low + 8 : for_low, for_high, fold);
+        low = fold == 1 ? low : vec_swap_lanes(low);
+    }
     to[LOW] = sliced_pin(to[LOW] ^ (n ? vec_shuffle(low, for_low) : low));
-    if (!folded) {
+    if (!fold) {
         vec high = from[n % 2 ? LOW : HIGH];
         to[HIGH] = sliced_pin(to[HIGH] ^ (n > 1 ? vec_shuffle(high, for_high) : high));
     }
 }
 
-GM_INLINE void sliced_move(vec *right, vec move, bool folded)
+GM_INLINE void sliced_move(vec *right, vec move, size_t fold)
 {
     right[LOW] = vec_shuffle(right[LOW], move);
-    if (!folded)
+    if (!fold)
         right[HIGH] = vec_shuffle(right[HIGH], move);
 }
 
 /* The fences, here and between S-boxes, keep the compiler from starting more work than 16 registers can hold. */
-GM_INLINE void sliced_linear(vec x[2][8], const sliced_round *round, ublock_direction direction, bool folded)
+GM_INLINE void sliced_linear(vec x[2][8], const sliced_round *round, ublock_direction direction, size_t fold)
 {
     bool encrypt = direction == UBLOCK_ENCRYPT;
 
@@ -167,58 +194,57 @@ GM_INLINE void sliced_linear(vec x[2][8], const sliced_round *round, ublock_dire
         size_t bit = encrypt ? n : (n + 3) % 4; /* the inverse S-box starts from bits 3, 0 and 1 */
 
         if (!encrypt)
-            sliced_move(&x[RIGHT][bit], round->move[direction], folded);
+            sliced_move(&x[RIGHT][bit], round->move[direction], fold);
         GM_UNROLLED (i, 6) {
             size_t step = encrypt ? i : 5 - i;
-            sliced_add(&x[1 - step % 2][bit], &x[step % 2][bit], step % 5 ? UBLOCK_ROTATION[step - 1] : 0, round,
-                       folded);
+            sliced_add(&x[1 - step % 2][bit], &x[step % 2][bit], step % 5 ? UBLOCK_ROTATION[step - 1] : 0, round, fold);
         }
         if (encrypt)
-            sliced_move(&x[RIGHT][bit], round->move[direction], folded);
-        if (!folded)
+            sliced_move(&x[RIGHT][bit], round->move[direction], fold);
+        if (!fold)
             GM_FENCE();
     }
 }
 
-GM_INLINE void sliced_last_key(vec x[2][8], const sliced_round *last, ublock_direction direction, bool folded)
+GM_INLINE void sliced_last_key(vec x[2][8], const sliced_round *last, ublock_direction direction, size_t fold)
 {
-    size_t nvecs = folded ? 4 : 8;
+    size_t nvecs = fold ? 4 : 8;
 
     GM_UNROLLED (side, 2)
         GM_UNROLLED (i, nvecs) {
-            vec key = sliced_key(last, side, i, folded), move = last->move[direction];
+            vec key = sliced_key(last, side, i, fold), move = last->move[direction];
             x[side][i] =
                 direction == UBLOCK_ENCRYPT ? vec_shuffle(x[side][i] ^ key, move) : vec_shuffle(x[side][i], move) ^ key;
         }
 }
 
 GM_INLINE void sliced_rounds(vec x[2][8], const sliced_round *rounds, size_t nrounds, ublock_direction direction,
-                             bool folded)
+                             size_t fold)
 {
-    size_t nsboxes = folded ? 2 : 4;
+    size_t nsboxes = fold ? 2 : 4;
 
     if (direction == UBLOCK_DECRYPT)
-        sliced_last_key(x, rounds + nrounds, direction, folded);
+        sliced_last_key(x, rounds + nrounds, direction, fold);
     for (size_t r = 0; r < nrounds; r++) {
         const sliced_round *round = &rounds[direction == UBLOCK_ENCRYPT ? r : nrounds - 1 - r];
 
         if (direction == UBLOCK_DECRYPT)
-            sliced_linear(x, round, direction, folded);
+            sliced_linear(x, round, direction, fold);
         GM_UNROLLED (i, nsboxes) {
             size_t side = i % 2, first = i / 2 ? HIGH : LOW;
 
             if (direction == UBLOCK_DECRYPT)
                 sliced_sbox(&x[side][first], direction);
-            sliced_add_key(x, round, side, first, folded);
+            sliced_add_key(x, round, side, first, fold);
             if (direction == UBLOCK_ENCRYPT)
                 sliced_sbox(&x[side][first], direction);
             GM_FENCE();
         }
         if (direction == UBLOCK_ENCRYPT)
-            sliced_linear(x, round, direction, folded);
+            sliced_linear(x, round, direction, fold);
     }
     if (direction == UBLOCK_ENCRYPT)
-        sliced_last_key(x, rounds + nrounds, direction, folded);
+        sliced_last_key(x, rounds + nrounds, direction, fold);
 }
 
 /* Transposes the 8x8 bits in each byte position. */
@@ -246,26 +272,11 @@ GM_INLINE void sliced_crypt(vec state[2][8], const sliced_round *rounds, size_t 
             x[side][i] = state[side][i];
         transpose_bits(x[side]);
     }
-    sliced_rounds(x, rounds, nrounds, direction, false);
+    sliced_rounds(x, rounds, nrounds, direction, 0);
     GM_UNROLLED (side, 2) {
         transpose_bits(x[side]);
         GM_UNROLLED (i, 8)
             state[side][i] = x[side][i];
-    }
-}
-
-/* Sorts a pair of vectors of whole blocks into left and right halves, or back. */
-GM_INLINE void sort_halves(vec pair[2], size_t width, bool back)
-{
-    vec a = pair[0], b = pair[1];
-
-    if (width == 1) {
-        pair[0] = vec_zip64_low(a, b);
-        pair[1] = vec_zip64_high(a, b);
-    } else if (back) {
-        vec_zip_lanes(pair);
-    } else {
-        vec_unzip_lanes(pair);
     }
 }
 
@@ -277,9 +288,9 @@ GM_NOINLINE void sliced_batch(vec state[2][8], const sliced_round *rounds, size_
         sliced_crypt(state, rounds, nrounds, UBLOCK_DECRYPT);
 }
 
-/* Up to FOLDED_LEN bytes of 16-byte blocks. */
-GM_INLINE void ublock_folded(gm_ublock *ublock, ublock_direction direction, uint8_t *out, const uint8_t *in,
-                             const uint8_t *mask, size_t len)
+/* Up to FOLDED_LEN bytes. */
+GM_INLINE void ublock_folded(gm_ublock *ublock, ublock_direction direction, size_t width, uint8_t *out,
+                             const uint8_t *in, const uint8_t *mask, size_t len)
 {
     const sliced_round *rounds = sliced_rounds_of(ublock);
     vec bits[8], x[2][8];
@@ -288,13 +299,19 @@ GM_INLINE void ublock_folded(gm_ublock *ublock, ublock_direction direction, uint
         bits[i] = batch_load(in, len, i);
     transpose_bits(bits);
     GM_UNROLLED (i, 4) {
-        x[LEFT][i] = vec_zip64_low(bits[LOW + i], bits[HIGH + i]);
-        x[RIGHT][i] = vec_zip64_high(bits[LOW + i], bits[HIGH + i]);
+        vec pair[2] = {bits[LOW + i], bits[HIGH + i]};
+
+        sort_halves(pair, width, false);
+        GM_UNROLLED (side, 2)
+            x[side][i] = pair[side];
     }
-    sliced_rounds(x, rounds, ublock->rounds, direction, true);
+    sliced_rounds(x, rounds, ublock->rounds, direction, width);
     GM_UNROLLED (i, 4) {
-        bits[LOW + i] = vec_zip64_low(x[LEFT][i], x[RIGHT][i]);
-        bits[HIGH + i] = vec_zip64_high(x[LEFT][i], x[RIGHT][i]);
+        vec pair[2] = {x[LEFT][i], x[RIGHT][i]};
+
+        sort_halves(pair, width, true);
+        bits[LOW + i] = pair[0];
+        bits[HIGH + i] = pair[1];
     }
     transpose_bits(bits);
     GM_UNROLLED (i, 8)

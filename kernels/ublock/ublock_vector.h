@@ -5,18 +5,18 @@
 #include "ublock/ublock_sliced.h"
 
 /* The most vectors of data for which the narrow kernel is the quicker, as measured on AVX2: [width - 1][direction]. */
-static const size_t MAX_NARROW_VECS[2][2] = {{4, 3}, {6, 5}};
+static const size_t MAX_NARROW_VECS[2][2] = {{4, 3}, {4, 4}};
 
 GM_INLINE void ublock_parallel(gm_block *block, ublock_direction direction, size_t width, uint8_t *out,
                                const uint8_t *in, const uint8_t *mask, size_t len)
 {
     gm_ublock *ublock = (gm_ublock *)block;
-    size_t narrow_len = MAX_NARROW_VECS[width - 1][direction] * VEC_LEN,
-           tail_len = width == 1 ? FOLDED_LEN : narrow_len;
+    bool folds = width <= VEC_LANES;
+    size_t narrow_len = MAX_NARROW_VECS[width - 1][direction] * VEC_LEN, tail_len = folds ? FOLDED_LEN : narrow_len;
     size_t at = len > tail_len ? ublock_sliced(ublock, direction, width, out, in, mask, len, tail_len) : 0;
 
-    if (width == 1 && len - at > narrow_len)
-        ublock_folded(ublock, direction, out + at, in + at, mask_after(mask, at), len - at);
+    if (folds && len - at > narrow_len)
+        ublock_folded(ublock, direction, width, out + at, in + at, mask_after(mask, at), len - at);
     else if (at < len)
         ublock_narrow(ublock, direction, width, out + at, in + at, mask_after(mask, at), len - at);
 }
